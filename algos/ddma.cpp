@@ -1,0 +1,160 @@
+#include "algos/ddma.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/errors.h"
+#include "nn/distinct_rows.h"
+
+namespace ddma {
+
+DdmaSettings DdmaSettings::read(Options& from, bool discrete) {
+  DdmaSettings s = {from.boolean("transfer", true, "start from the single-agent policy; off in DDMA-N"),
+                    from.choice("targets", "copied", {"copied", "random"},
+                                "the target networks after the transfer") == "copied",
+                    std::nullopt};
+  const std::string focus =
+      from.choice("focus", "detector", {"detector", "random", "off"},
+                  "where extra exploration goes; random takes p from a stored observation; off in DDMA-E");
+  if (focus == "off") return s;
+  s.focus = {DetectorSettings::read(from),
+             from.integer("detector-every", discrete ? 100 : 10'000, {1, 1'000'000'000},
+                          discrete ? "episodes between fits" : "steps between fits"),
+             from.integer("detector-window", 10'000, {2, 10'000'000}, "latest transitions in a fit"),
+             from.real("discrepancy-k", 1, {0, 1e6F}, "k in Eq. 2 and 3"),
+             from.choice("focus-gain", "excess", {"excess", "doubled"},
+                         "g is max(0, p - 0.5), or 2p where p > 0.5") == "doubled",
+             focus == "random"};
+  if (discrete) {
+    s.focus->counts_episodes = from.choice("focus-clock", "step", {"step", "episode"}, "T in Eq. 6") == "episode";
+  } else {
+    s.focus->alpha = Schedule::read(from, "alpha", {0.2F, 0.01F, 500'000}, 100, "alpha in Eq. 5", "steps");
+  }
+  return s;
+}
+
+Expert::Expert(const RuleSettings& settings, int own) {
+  Rng overwritten(0);
+  actor = settings.actor.build({own, 0}, kActions, overwritten);
+  critic = settings.critic.build({own + kActions}, 1, overwritten);
+}
+
+Var discrepancy(Var q_multi, Var q_single, float k) {
+  const Var log_multi = log_softmax(k * q_multi);    // Eq. 2
+  const Var log_single = log_softmax(k * q_single);  // Eq. 3
+  return row_dot(exp(log_multi), log_multi - log_single);  // Eq. 1
+}
+
+float focus_gain(float p, const FocusSettings& settings) {
+  if (p <= 0.5F) return 0;
+  return settings.doubled_gain ? 2 * p : p - 0.5F;
+}
+
+Exploration focused(Exploration plain, float g, bool discrete, const Clock& clock, const FocusSettings& settings) {
+  // Eq. 5: σ = α g
+  if (!discrete) return {plain.epsilon, settings.alpha.at(clock.steps) * g};
+  // Eq. 6: ε ← min(ε + g / √T, 1)
+  const auto t = static_cast<float>((settings.counts_episodes ? clock.episodes : clock.steps) + 1);
+  return {std::min(plain.epsilon + g / std::sqrt(t), 1.0F)};
+}
+
+namespace {
+
+class Ddma : public Learner {
+ public:
+  Ddma(const DdmaSettings& settings, std::unique_ptr<ActorCritic> base, std::span<const Expert> experts,
+       Workspace& workspace)
+      : focus_(settings.focus),
+        base_(std::move(base)),
+        experts_(experts),
+        work_(workspace),
+        rng_(workspace.root.fork(Stream::kDetector)) {
+    for (int i = 0; i < work_.spaces.agents; ++i) {
+      if (focus_) detectors_.emplace_back(focus_->detector, work_.spaces.observation(), rng_);
+      if (!settings.transfer) continue;
+      // Section 4.1: the single-agent networks become the main branches and output layers.
+      base_->actor(i).weights().copy_from(expert(i).actor->weights);
+      base_->critic(i).weights().copy_from(expert(i).critic->weights);
+      if (!settings.copied_targets) continue;
+      base_->actor(i).copy_to_target();
+      base_->critic(i).copy_to_target();
+    }
+  }
+
+  Exploration exploration(int i, const Vars& o, const Clock& clock) override {
+    const Exploration plain = base_->exploration(i, o, clock);
+    if (!focus_) return plain;
+    const bool elsewhere = focus_->at_random_places && base_->replay().size() > 0;
+    const float p = detectors_[i](elsewhere ? base_->replay().sample(work_.tape, rng_, 1, focus_->window).o[i] : o)(0, 0);
+    work_.diagnostics.add(Diagnostics::kMeanP, p);
+    return focused(plain, focus_gain(p, *focus_), work_.spaces.discrete, clock, *focus_);
+  }
+
+  void act(int i, const Vars& o, const Exploration& exploration, std::span<float> action) override {
+    base_->act(i, o, exploration, action);
+  }
+
+  void learn(const Transition& transition, const Clock& clock) override {
+    base_->learn(transition, clock);
+    if (!focus_) return;
+    const bool due = work_.spaces.discrete ? transition.ends_episode && clock.episodes % focus_->every == 0
+                                           : clock.steps % focus_->every == 0;
+    for (int i = 0; due && i < work_.spaces.agents; ++i) fit_detector(i);
+  }
+
+  Var best_actions(int i, const Vars& o) const override { return base_->best_actions(i, o); }
+
+  std::optional<Var> interaction(int i, const Vars& o) const override {
+    return focus_ ? std::optional(detectors_[i](o)) : std::nullopt;
+  }
+
+  void policy_state(Archive& archive) override {
+    base_->policy_state(archive);
+    for (Detector& detector : detectors_) archive(detector.weights());
+  }
+
+  void state(Archive& archive) override { archive(*base_, detectors_, rng_); }
+
+ private:
+  const Expert& expert(int i) const { return experts_[i % experts_.size()]; }
+
+  // Measures D on the latest transitions, a cache-sized slice at a time, and fits agent i's detector to it.
+  void fit_detector(int i) {
+    constexpr int kSlice = 256;
+    Tape& tape = work_.tape;
+    const Tape::Scope scope(tape);
+    const int count = std::min(focus_->window, base_->replay().size());
+    const Var observations = tape.make(count, work_.spaces.observation()), d = tape.make(1, count);
+    for (int first = 0; first < count; first += kSlice) {
+      const Tape::Scope slice_scope(tape);
+      const Batch b = base_->replay().recent(tape, first, std::min(kSlice, count - first));
+      const Var slice_d = per_distinct_row(make_pairs(b.o.own, b.a).with_first(i), [&](const Vars& pairs) {
+        const Var q_multi = action_values(base_->critic(i).network(), pairs);
+        return discrepancy(q_multi, action_values(*expert(i).critic, {pairs[0]}), focus_->k);
+      });
+      if (!std::isfinite(mean(slice_d)(0, 0))) throw Diverged("the discrepancy is not finite");
+      const Matrix o = concat(b.o[i]).value();
+      std::copy_n(o.data, o.size(), observations.value().row_start(first));
+      for (int r = 0; r < o.rows; ++r) d.value()(0, first + r) = slice_d(r, 0);
+    }
+    const Detector::Fit fit = detectors_[i].fit(observations, d.row(0), rng_);
+    work_.diagnostics.add(Diagnostics::kThreshold, fit.threshold);
+    if (fit.accuracy) work_.diagnostics.add(Diagnostics::kAccuracy, *fit.accuracy);
+  }
+
+  std::optional<FocusSettings> focus_;
+  std::unique_ptr<ActorCritic> base_;
+  std::span<const Expert> experts_;
+  Workspace& work_;
+  Rng rng_;
+  std::vector<Detector> detectors_;
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> make_ddma(const DdmaSettings& settings, std::unique_ptr<ActorCritic> base,
+                                   std::span<const Expert> experts, Workspace& workspace) {
+  return std::make_unique<Ddma>(settings, std::move(base), experts, workspace);
+}
+
+}  // namespace ddma

@@ -1,0 +1,116 @@
+#include "algos/value_mixing.h"
+
+#include <algorithm>
+
+#include "nn/adam.h"
+#include "nn/distinct_rows.h"
+
+namespace ddma {
+namespace {
+
+// Every agent's utility network, and the mixer.
+struct TeamValue {
+  TeamValue(const RuleSettings& settings, const Spaces& spaces, Rng& rng) {
+    for (int i = 0; i < spaces.agents; ++i) {
+      utilities.push_back(settings.actor.build({spaces.own, spaces.others}, kActions, rng));
+      parts.push_back(&utilities.back()->weights);
+    }
+    mixer = settings.critic.build({spaces.agents, spaces.agents * spaces.own}, 1, rng);
+    parts.push_back(&mixer->weights);
+  }
+
+  // mix(Q_1(o_1, a_1), ..., Q_N(o_N, a_N), s), where a_i = choose(i, Q_i(o_i, ·)) and s is all own parts
+  template <class Choose>
+  Var operator()(const Observations& o, Choose choose) const {
+    Vars chosen;
+    for (int i = 0; i < o.own.size(); ++i) {
+      const Var q = per_distinct_row(o[i], *utilities[i]);
+      chosen.push_back(row_dot(q, choose(i, q)));
+    }
+    return (*mixer)({concat(chosen), concat(o.own)});
+  }
+
+  std::vector<NetworkPtr> utilities;
+  NetworkPtr mixer;
+  std::vector<Weights*> parts;
+};
+
+class ValueMixing : public Learner {
+ public:
+  ValueMixing(const RuleSettings& settings, Workspace& workspace)
+      : settings_(settings),
+        work_(workspace),
+        team_(settings, work_.spaces, work_.weights_rng),
+        target_(settings, work_.spaces, work_.weights_rng),
+        adam_(team_.parts, settings.critic_rate),
+        replay_(work_.spaces, settings.replay_size, work_.budget) {
+    copy_to_target();
+  }
+
+  Exploration exploration(int /*i*/, const Vars& /*o*/, const Clock& clock) override {
+    return {settings_.epsilon.at(clock.steps)};
+  }
+
+  void act(int i, const Vars& o, const Exploration& exploration, std::span<float> action) override {
+    if (work_.acting_rng.uniform() < exploration.epsilon) return random_action(true, work_.acting_rng, action);
+    std::copy_n(best_actions(i, o).row(0).begin(), kActions, action.begin());
+  }
+
+  Var best_actions(int i, const Vars& o) const override { return greedy((*team_.utilities[i])(o)); }
+
+  void learn(const Transition& transition, const Clock& clock) override {
+    replay_.store(transition);
+    if (clock.steps % settings_.update_every != 0 || replay_.size() < settings_.batch) return;
+    update();
+    if (++updates_ % settings_.target_every == 0) copy_to_target();
+  }
+
+  void policy_state(Archive& archive) override {
+    for (const NetworkPtr& utility : team_.utilities) archive(utility->weights);
+  }
+
+  void state(Archive& archive) override {
+    for (std::size_t k = 0; k < team_.parts.size(); ++k) archive(*team_.parts[k], *target_.parts[k]);
+    archive(adam_, replay_);
+    archive.bounded(updates_, 0);
+  }
+
+ private:
+  void update() {
+    const Tape::Scope scope(work_.tape);
+    const Batch b = replay_.sample(work_.tape, work_.sampling_rng, settings_.batch, replay_.size());
+
+    // y = r + γ mix'(max Q'_1, ..., max Q'_N, s'), with r the agents' mean reward
+    Var total_reward = b.r[0];
+    for (int i = 1; i < b.r.size(); ++i) total_reward = total_reward + b.r[i];
+    const Var q_next = target_(b.o_next, [](int, Var q) { return greedy(q); });
+    const Var y = 1 / static_cast<float>(b.r.size()) * total_reward + settings_.gamma * (b.continues * q_next);
+
+    // L = E[(mix(Q_1(o_1, a_1), ..., Q_N(o_N, a_N), s) − y)²]
+    const float loss = adam_.minimize(work_.tape, [&] {
+      const Var q = team_(b.o, [&](int i, Var) { return b.a[i]; });
+      work_.diagnostics.add(Diagnostics::kMeanQ, mean(q)(0, 0));
+      return mean_square(q - y);
+    });
+    work_.diagnostics.add(Diagnostics::kCriticLoss, loss);
+  }
+
+  void copy_to_target() {
+    for (std::size_t k = 0; k < team_.parts.size(); ++k) target_.parts[k]->copy_from(*team_.parts[k]);
+  }
+
+  RuleSettings settings_;
+  Workspace& work_;
+  TeamValue team_, target_;
+  Adam adam_;
+  Replay replay_;
+  std::int64_t updates_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Learner> make_value_mixing(const RuleSettings& settings, Workspace& workspace) {
+  return std::make_unique<ValueMixing>(settings, workspace);
+}
+
+}  // namespace ddma

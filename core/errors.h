@@ -1,0 +1,22 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace ddma {
+
+// The request cannot be carried out as given. The program exits with 2.
+struct UsageError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// A stored file is not as it was written.
+struct DamagedFile : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+// Training produced a NaN or an infinity.
+struct Diverged : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+}  // namespace ddma

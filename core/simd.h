@@ -1,0 +1,132 @@
+// One vector of floats, as wide as the target allows. The only file that uses intrinsics.
+//
+// Arithmetic, comparisons and `?:` come from the compiler's vector types. Every operation here is exactly
+// rounded lane by lane, so the width never changes a result.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <utility>
+
+#if defined(DDMA_PORTABLE_LANES)
+#define DDMA_LANES DDMA_PORTABLE_LANES
+#elif defined(__AVX512F__)
+#include <immintrin.h>
+#define DDMA_AVX512
+#define DDMA_LANES 16
+#elif defined(__AVX2__) && defined(__FMA__)
+#include <immintrin.h>
+#define DDMA_AVX2
+#define DDMA_LANES 8
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define DDMA_NEON
+#define DDMA_LANES 4
+#else
+#define DDMA_LANES 4
+#endif
+
+namespace ddma::simd {
+
+inline constexpr int kLanes = DDMA_LANES;
+inline constexpr int kMaxLanes = 16;
+
+using Vec = float __attribute__((vector_size(4 * kLanes)));
+using Ints = std::int32_t __attribute__((vector_size(4 * kLanes)));
+using Bits = std::uint32_t __attribute__((vector_size(4 * kLanes)));
+typedef float UnalignedVec __attribute__((vector_size(4 * kLanes), aligned(4)));  // NOLINT: `using` drops it
+
+// Each target supplies fma(a, b, c) = a b + c with one rounding, sqrt, and a bit for each non-zero lane.
+#if defined(DDMA_AVX512)
+inline constexpr const char* kName = "AVX-512";
+inline constexpr int kRegisters = 32;
+inline Vec fma(Vec a, Vec b, Vec c) { return _mm512_fmadd_ps(a, b, c); }
+inline Vec sqrt(Vec x) { return _mm512_maskz_sqrt_ps(0xFFFF, x); }
+inline std::uint32_t nonzero_lanes(Vec x) { return _mm512_cmp_ps_mask(x, Vec{}, _CMP_NEQ_UQ); }
+#elif defined(DDMA_AVX2)
+inline constexpr const char* kName = "AVX2";
+inline constexpr int kRegisters = 16;
+inline Vec fma(Vec a, Vec b, Vec c) { return _mm256_fmadd_ps(a, b, c); }
+inline Vec sqrt(Vec x) { return _mm256_sqrt_ps(x); }
+inline std::uint32_t nonzero_lanes(Vec x) { return _mm256_movemask_ps(Vec(x != 0)); }
+#elif defined(DDMA_NEON)
+inline constexpr const char* kName = "NEON";
+inline constexpr int kRegisters = 32;
+inline Vec fma(Vec a, Vec b, Vec c) { return vfmaq_f32(c, a, b); }
+inline Vec sqrt(Vec x) { return vsqrtq_f32(x); }
+inline std::uint32_t nonzero_lanes(Vec x) { return vaddvq_u32(Bits(x != 0) & Bits{1, 2, 4, 8}); }
+#else
+inline constexpr const char* kName = "portable";
+inline constexpr int kRegisters = 16;
+inline Vec fma(Vec a, Vec b, Vec c) {
+  for (int i = 0; i < kLanes; ++i) c[i] = std::fma(a[i], b[i], c[i]);
+  return c;
+}
+inline Vec sqrt(Vec x) {
+  for (int i = 0; i < kLanes; ++i) x[i] = std::sqrt(x[i]);
+  return x;
+}
+inline std::uint32_t nonzero_lanes(Vec x) {
+  std::uint32_t lanes = 0;
+  for (int i = 0; i < kLanes; ++i) lanes |= std::uint32_t{x[i] != 0} << i;
+  return lanes;
+}
+#endif
+
+inline Vec load(const float* from) { return *reinterpret_cast<const UnalignedVec*>(from); }
+inline void store(float* to, Vec x) { *reinterpret_cast<UnalignedVec*>(to) = x; }
+inline Vec splat(float x) { return x - Vec{}; }
+inline Vec abs(Vec x) { return Vec(Bits(x) & 0x7FFFFFFF); }
+inline Vec relu(Vec x) { return x < 0 ? Vec{} : x; }  // keeps NaN, so divergence is seen
+
+// The smallest whole number of vectors that holds `count` floats, in floats.
+constexpr int padded(int count) { return (count + kLanes - 1) & -kLanes; }
+
+using LaneIndices = std::make_integer_sequence<int, kLanes>;
+
+// 0, 1, 2, ...
+inline Ints lane_index() {
+  return []<int... I>(std::integer_sequence<int, I...>) { return Ints{I...}; }(LaneIndices{});
+}
+
+// x with every lane from `count` on set to zero.
+inline Vec first_lanes(Vec x, int count) { return lane_index() < count ? x : Vec{}; }
+
+// a0 b0 a1 b1 ..., from the low (0) or high (1) halves of a and b.
+template <int Half>
+Vec interleave(Vec a, Vec b) {
+  return [&]<int... I>(std::integer_sequence<int, I...>) {
+    return __builtin_shufflevector(a, b, (Half * kLanes / 2 + I / 2 + I % 2 * kLanes)...);
+  }(LaneIndices{});
+}
+
+// The sum of all lanes, by folding the upper half onto the lower until one is left.
+template <int Half = kLanes / 2>
+float fold(Vec x) {
+  x += [&]<int... I>(std::integer_sequence<int, I...>) {
+    return __builtin_shufflevector(x, x, (I ^ Half)...);
+  }(LaneIndices{});
+  if constexpr (Half == 1) {
+    return x[0];
+  } else {
+    return fold<Half / 2>(x);
+  }
+}
+
+// The dot product of two zero-padded rows. Every target forms the same 16 partial sums and folds them in
+// the same order.
+inline float dot(const float* a, const float* b, int count) {
+  constexpr int kParts = kMaxLanes / kLanes;
+  Vec part[kParts] = {};
+  for (int base = 0; base < count; base += kMaxLanes) {
+    for (int p = 0, i = base; p < kParts && i < count; ++p, i += kLanes) {
+      part[p] = fma(load(a + i), load(b + i), part[p]);
+    }
+  }
+  for (int half = kParts / 2; half > 0; half /= 2) {
+    for (int p = 0; p < half; ++p) part[p] += part[p + half];
+  }
+  return fold(part[0]);
+}
+
+}  // namespace ddma::simd

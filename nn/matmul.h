@@ -1,0 +1,27 @@
+// The matrix products behind a dense layer and its gradients.
+//
+// Every output is one chain of fused multiply-adds in ascending index order, and vector lanes hold different
+// outputs. Neither the vector width nor the tile shape can change a result, and nor can skipping a zero term.
+#pragma once
+
+#include "nn/matrix.h"
+
+namespace ddma {
+
+// What a product is added to, and what is done to the sum.
+struct Around {
+  const float* bias = nullptr;  // start each row from this one
+  bool accumulate = false;      // or from what `out` holds; otherwise from zero
+  bool relu = false;
+};
+
+// out = a b
+void matmul(const Matrix& a, const Matrix& b, const Matrix& out, Around around = {});
+
+// out = aᵀ b
+void matmul_transposed(const Matrix& a, const Matrix& b, const Matrix& out, Around around = {});
+
+// out = aᵀ
+void transpose(const Matrix& a, const Matrix& out);
+
+}  // namespace ddma

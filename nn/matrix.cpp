@@ -1,0 +1,18 @@
+#include "nn/matrix.h"
+
+#include <algorithm>
+
+namespace ddma {
+
+// Moves to the next block that has room for `lines` and one to spare, making it if there is none.
+void Arena::open_block(std::size_t lines) {
+  std::size_t next = std::min(top_.block + 1, blocks_.size());
+  while (next < blocks_.size() && lines >= blocks_[next].lines) ++next;
+  if (next == blocks_.size()) {
+    const std::size_t capacity = std::max(lines + 1, block_bytes_ / sizeof(Line));
+    blocks_.push_back({std::unique_ptr<Line[]>(new Line[capacity]), capacity});
+  }
+  top_ = {next, 0};
+}
+
+}  // namespace ddma
