@@ -49,8 +49,7 @@ bool Method::fits(const Spaces& spaces) const {
 }
 
 MethodSettings MethodSettings::read(const Method& method, const Spaces& spaces, Options& from) {
-  const Options defaults = Options::from_lines(method.defaults, method.name);
-  for (const auto& [name, given] : defaults.given()) from.suggest(name, given.text);
+  from.suggest_lines(method.defaults);
   const bool is_ddma = method.rule == Rule::kDdma;
   if (is_ddma && spaces.discrete) {
     from.suggest("depth", "2");

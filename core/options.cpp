@@ -77,6 +77,12 @@ Options Options::from_lines(const std::string& text, const std::string& file_nam
   return options;
 }
 
+std::string Options::line(const std::string& name, const std::string& value) {
+  const bool plain = value.find_first_of(" \t\"'") == std::string::npos;
+  const std::string quote = plain ? "" : value.find('"') == std::string::npos ? "\"" : "'";
+  return name + " = " + quote + value + quote + "\n";
+}
+
 void Options::add_once(const std::string& name, const std::string& text, const std::string& place) {
   const auto earlier = given_.find(name);
   const std::string before = earlier == given_.end() ? text : earlier->second.text;
@@ -90,6 +96,11 @@ void Options::add_once(const std::string& name, const std::string& text, const s
 
 void Options::set(const std::string& name, const std::string& text, const std::string& place) {
   given_[name] = {text, place};
+}
+
+void Options::suggest_lines(const std::string& lines) {
+  const Options parsed = from_lines(lines, "defaults");
+  for (const auto& [name, given] : parsed.given_) suggest(name, given.text);
 }
 
 void Options::override_with(const Options& other) {

@@ -37,6 +37,9 @@ class Options {
   // From "name = value" lines, with # comments.
   static Options from_lines(const std::string& text, const std::string& file_name);
 
+  // One line that `from_lines` reads back as exactly this value.
+  static std::string line(const std::string& name, const std::string& value);
+
   void set(const std::string& name, const std::string& text, const std::string& place = "");
   void override_with(const Options& other);
   std::optional<Given> remove(const std::string& name);
@@ -44,6 +47,7 @@ class Options {
 
   // Replaces a default. The first suggestion for a name stands, and one that nothing reads is no error.
   void suggest(const std::string& name, const std::string& text) { suggested_.emplace(name, text); }
+  void suggest_lines(const std::string& lines);
 
   std::uint64_t count(const std::string& name, std::uint64_t fallback, Range<std::uint64_t> range,
                       const std::string& help);

@@ -100,7 +100,7 @@ std::string fixed(double value, int decimals) {
 
 std::string with_commas(std::int64_t value) {
   std::string digits = to_text(value);
-  for (int i = static_cast<int>(digits.size()) - 3; i > (value < 0 ? 1 : 0); i -= 3) digits.insert(i, ",");
+  for (int i = static_cast<int>(digits.size()) - 3; i > (value < 0 ? 1 : 0); i -= 3) digits.insert(digits.begin() + i, ',');
   return digits;
 }
 

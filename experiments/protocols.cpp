@@ -1,0 +1,44 @@
+#include "experiments/protocols.h"
+
+namespace ddma {
+namespace {
+
+constexpr Protocol kProtocols[] = {
+    {"paper", "the paper's equations, with gaps filled from its appendix and code"},
+    {"released", "as the authors' released code does where it departs from the paper"},
+    {"tuned", "a few changed settings under which the methods solve the tasks, in 250,000 steps"},
+};
+
+struct Bundle {
+  const char* protocol;
+  const char* tasks;    // names with spaces between, or "" for all
+  const char* methods;  // the same
+  const char* settings;
+};
+
+#define DDMA_FAMILY "ddma ddma-e ddma-n"
+
+// Where two rows give one setting, the first stands.
+constexpr Bundle kBundles[] = {
+    {"released", "", DDMA_FAMILY, "width = 64 \n targets = random \n focus-gain = doubled \n focus-clock = episode"},
+    {"released", "", "", "time-limit = terminal \n self-touch = true"},
+    {"released", "", "maddpg", "epsilon-decay = 1M \n sigma-decay = 1M"},
+    {"tuned", "", "", "steps = 250k"},
+};
+
+bool covers(const std::string& list, const std::string& name) { return list.empty() || contains(split(list, ' '), name); }
+
+}  // namespace
+
+std::span<const Protocol> protocols() { return kProtocols; }
+
+void suggest_protocol(const std::string& protocol, const std::string& task, const std::string& method,
+                      Options& options) {
+  for (const Bundle& bundle : kBundles) {
+    if (bundle.protocol == protocol && covers(bundle.tasks, task) && covers(bundle.methods, method)) {
+      options.suggest_lines(bundle.settings);
+    }
+  }
+}
+
+}  // namespace ddma

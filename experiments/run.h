@@ -1,0 +1,53 @@
+// One run, in memory: any pre-training on each twin, and then the team's training.
+#pragma once
+
+#include "experiments/training.h"
+
+namespace ddma {
+
+// DDMA's single-agent policies.
+struct Experts {
+  explicit Experts(const RunSettings& settings);  // with room for one for each twin
+  void state(Archive& archive);
+
+  std::vector<Expert> policies;
+  std::string scores = "twin,steps,return,random_return\n";  // the contents of pretraining.csv
+};
+
+class Run {
+ public:
+  // With `pretrained`, there is no pre-training to do.
+  explicit Run(RunSettings settings, std::optional<Experts> pretrained = std::nullopt);
+  Run(const Run&) = delete;
+  Run& operator=(const Run&) = delete;
+
+  bool finished() const { return !pretraining() && training_->finished(); }
+
+  // Throws Diverged, naming the method, seed and step.
+  void step();
+  void finish();
+
+  bool pretraining() const { return twins_done_ < static_cast<int>(experts_.policies.size()); }
+  std::int64_t team_steps() const { return pretraining() ? 0 : training_->steps(); }
+  Training& training() { return *training_; }  // the team's, once pre-training is over
+  Experts& experts() { return experts_; }
+
+  void state(Archive& archive);
+
+ private:
+  void begin_stage();
+  void keep_expert();
+
+  RunSettings settings_;
+  Experts experts_;
+  int twins_done_ = 0;
+  std::optional<Training> training_;
+};
+
+// Rough needs of a run, for scheduling.
+struct Footprint {
+  double bytes, flops;
+};
+Footprint estimate_footprint(const RunSettings& settings);
+
+}  // namespace ddma
