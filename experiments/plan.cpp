@@ -1,0 +1,106 @@
+#include "experiments/plan.h"
+
+#include <algorithm>
+#include <set>
+
+#include "core/csv.h"
+#include "core/errors.h"
+#include "core/files.h"
+
+namespace ddma {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kPlanFile = "plan.csv";
+
+Strings plan_header() { return {"figure", "label", "run", "steps", "varied"}; }
+
+// Names from the file become names of files and folders.
+bool is_plain_name(const std::string& name) {
+  return !name.empty() && name[0] != '.' && name.find('/') == std::string::npos;
+}
+
+}  // namespace
+
+Plan Plan::load(const fs::path& folder) {
+  const fs::path file = folder / kPlanFile, settings = folder / kSettingsFile;
+  if (!fs::exists(file)) {
+    throw UsageError(folder.string() + " holds no " + kPlanFile +
+                     "; give a folder that `ddma reproduce` or `ddma sweep` wrote");
+  }
+  Plan plan = {Options::from_lines(read_text(settings), settings.string()), {}};
+  for (const Strings& cells : read_csv(file, plan_header())) {
+    const auto steps = parse_count(cells[3]);
+    if (!steps || !is_plain_name(cells[0]) || !is_plain_name(cells[2])) {
+      throw DamagedFile(file.string() + " is damaged at row " + to_text(plan.rows.size() + 1));
+    }
+    plan.rows.push_back({cells[0], cells[1], cells[2], static_cast<std::int64_t>(*steps), split(cells[4], ' ')});
+  }
+  return plan;
+}
+
+void Plan::save(const fs::path& folder) const {
+  std::string settings, table = csv_line(plan_header());
+  for (const auto& [name, given] : common.given()) settings += Options::line(name, given.text.empty() ? "true" : given.text);
+  for (const PlanRow& row : rows) {
+    table += csv_line({row.figure, row.label, row.run, to_text(row.steps), join(row.varied, " ")});
+  }
+  write_text(folder / kSettingsFile, settings);
+  write_text(folder / kPlanFile, table);
+}
+
+Options Plan::options(const PlanRow& row) const {
+  Options given = common;
+  given.set("steps", to_text(row.steps));
+  for (const std::string& pair : row.varied) given.set(split(pair, '=')[0], split(pair, '=').back());
+  Options trial = given;
+  RunSettings::read(trial);
+  const Options unread = trial.unread();
+  for (const auto& [name, unused] : unread.given()) given.remove(name);
+  return given;
+}
+
+Job Plan::job(const PlanRow& row, const fs::path& folder) const {
+  return {RunSettings::read_all(options(row)), folder / "runs" / row.run};
+}
+
+std::vector<Job> Plan::jobs(const fs::path& folder) const {
+  std::vector<Job> all;
+  std::set<std::string> seen;
+  for (const PlanRow& row : rows) {
+    if (seen.insert(row.run).second) all.push_back(job(row, folder));
+  }
+  return all;
+}
+
+Plan Plan::merged_with_stored(const fs::path& folder) const {
+  const std::string remedy = ". Choose another --out, or remove the folder";
+  if (fs::exists(folder) && !fs::is_directory(folder)) throw UsageError(folder.string() + " is a file" + remedy);
+  if (!fs::exists(folder / kPlanFile)) {
+    const bool holds_run = fs::exists(folder / kSettingsFile) &&
+                           Options::from_lines(read_text(folder / kSettingsFile), kSettingsFile).given().contains("seed");
+    if (holds_run) throw UsageError(folder.string() + " holds a single run" + remedy);
+    return *this;
+  }
+  // Every stored run must mean the same under the new common settings.
+  const Plan stored = load(folder);
+  Plan merged = {common, stored.rows};
+  std::map<std::pair<std::string, std::string>, std::size_t> index;
+  for (std::size_t i = 0; i < merged.rows.size(); ++i) index[{merged.rows[i].figure, merged.rows[i].run}] = i;
+  for (const PlanRow& row : rows) {
+    if (!index.contains({row.figure, row.run})) merged.rows.push_back(row);
+  }
+  std::map<std::string, std::int64_t> longest;
+  for (const Plan* plan : {this, &stored}) {
+    for (const PlanRow& row : plan->rows) longest[row.run] = std::max(longest[row.run], row.steps);
+  }
+  for (PlanRow& row : merged.rows) row.steps = longest[row.run];
+  for (const PlanRow& row : stored.rows) {
+    const std::string difference = job(row, folder).settings.difference_from(stored.job(row, folder).settings);
+    if (!difference.empty()) throw UsageError(folder.string() + " holds other runs: " + difference + remedy);
+  }
+  return merged;
+}
+
+}  // namespace ddma
