@@ -1,0 +1,210 @@
+// Eq. 1 to 6, against values worked out by hand or in double precision, and the transfer.
+#include "algos/ddma.h"
+
+#include "tests/algos/trainer.h"
+
+namespace ddma::test {
+namespace {
+
+FocusSettings focus_settings(bool discrete, const std::string& line = "") {
+  Options options = flags(line);
+  return DdmaSettings::read(options, discrete).focus.value();
+}
+
+double kl_of_softmaxes(const Floats& p, const Floats& q) {
+  double p_total = 0, q_total = 0, kl = 0;
+  for (int a = 0; a < kActions; ++a) {
+    p_total += std::exp(double{p[a]});
+    q_total += std::exp(double{q[a]});
+  }
+  for (int a = 0; a < kActions; ++a) {
+    const double p_a = std::exp(double{p[a]}) / p_total, q_a = std::exp(double{q[a]}) / q_total;
+    kl += p_a * std::log(p_a / q_a);
+  }
+  return kl;
+}
+
+TEST(eq_1_to_3) {
+  Tape tape;
+  // softmax(peaked) = (1/2, 1/8, 1/8, 1/8, 1/8), and with k = 2 it is (4/5, 1/20, ...).
+  const Var peaked = matrix_of(tape, 5, {std::log(4.0F), 0, 0, 0, 0}),
+            flat = matrix_of(tape, 5, {7, 7, 7, 7, 7});
+  CHECK_NEAR(discrepancy(peaked, flat, 1)(0, 0), 0.5 * std::log(2.5) + 0.5 * std::log(0.625), 1e-6);
+  CHECK_NEAR(discrepancy(flat, peaked, 1)(0, 0), 0.2 * std::log(0.4) + 0.8 * std::log(1.6), 1e-6);
+  CHECK_NEAR(discrepancy(peaked, flat, 2)(0, 0), 0.8 * std::log(4) + 0.2 * std::log(0.25), 1e-6);
+  CHECK_NEAR(discrepancy(peaked, peaked + 3, 1)(0, 0), 0, 1e-6);
+  // Probabilities underflow here, and their logarithms must not.
+  const Var first = matrix_of(tape, 5, {500, 0, 0, 0, 0}), last = matrix_of(tape, 5, {0, 0, 0, 0, 500});
+  CHECK_NEAR(discrepancy(first, last, 1)(0, 0), 500, 1e-4);
+}
+
+// From stored steps to the threshold: whose critic, which pairs in which order, and which transitions.
+TEST(a_fit_thresholds_the_discrepancy_of_the_latest_transitions) {
+  constexpr int kSteps = 320, kWindow = 301;
+  for (const std::string task : {"corridor", "navigation"}) {
+    const Context context(task);
+    const std::unique_ptr<Env> env = make_env(task, "--episode-length 8");
+    const Spaces spaces = env->spaces();
+    Trainer t("ddma", spaces,
+              "--batch 4 --width 8 --critic-rate 0.03 --detector-steps 1 --detector-window 301 "
+              "--detector-every " +
+                  to_text(spaces.discrete ? kSteps / 8 : kSteps));
+    std::vector<Floats> observations, actions;
+    for (int step = 0; step < kSteps; ++step) {
+      CHECK(!t.take(Diagnostics::kThreshold));
+      t.train(*env, 1);
+      observations.push_back(t.observations);
+      actions.push_back(t.actions);
+    }
+
+    Tape tape;
+    double mean_threshold = 0;
+    for (int i = 0; i < spaces.agents; ++i) {
+      std::vector<double> d;
+      for (int step = kSteps - kWindow; step < kSteps; ++step) {
+        const Tape::Scope scope(tape);
+        // Row a holds agent j's own part and action, which for agent i is the unit vector a.
+        const auto pair = [&](int j) {
+          const Var own =
+              tape.constant(&observations[step][j * spaces.observation()], kActions, spaces.own, 0);
+          return concat({own, j == i ? matrix_of(tape, kActions, one_hot({0, 1, 2, 3, 4}))
+                                     : tape.constant(&actions[step][j * kActions], kActions, kActions, 0)});
+        };
+        Vars pairs = {pair(i)};
+        for (int j = 0; j < spaces.agents; ++j) {
+          if (j != i) pairs.push_back(pair(j));
+        }
+        const Network& single = *t.experts[spaces.twins > 1 ? i : 0].critic;
+        d.push_back(kl_of_softmaxes(values_of(t.base->critic(i)(pairs).value()),
+                                    values_of(single({pairs[0]}).value())));
+      }
+      std::sort(d.begin(), d.end());
+      mean_threshold += d[180] / spaces.agents;  // 60% of the way from 0 to 300
+    }
+    CHECK(mean_threshold > 1e-4);
+    CHECK_NEAR(t.take(Diagnostics::kThreshold).value(), mean_threshold, 1e-4 * mean_threshold + 3e-7);
+  }
+}
+
+TEST(percentiles_interpolate) {
+  const auto percentile = [](Floats values, float percent) { return percentile_of(values, percent); };
+  CHECK_NEAR(percentile({40, 10, 50, 30, 20}, 60), 34, 1e-5);
+  CHECK(percentile({6, 5, 4, 3, 2, 1}, 60) == 4);
+  CHECK(percentile({7}, 60) == 7);
+}
+
+TEST(eq_4_loss) {
+  Tape tape;
+  // p(class 1) is 3/4 in the first row and 1/2 in the second.
+  const Var logits = matrix_of(tape, 2, {0, std::log(3.0F), 5, 5}), counts = matrix_of(tape, 2, {1, 2, 3, 0});
+  CHECK_NEAR(cross_entropy(logits, counts, 6)(0, 0),
+             -(std::log(0.25) + 2 * std::log(0.75) + 3 * std::log(0.5)) / 6, 1e-6);
+}
+
+// Of 60 rows in class 0 and 40 in class 1, the middle observation has 30 and 10. The classes are drawn
+// equally often, so the best p there is (10/40) / (10/40 + 30/60) = 1/3.
+TEST(eq_4_fit_balances_the_classes) {
+  Tape tape;
+  Rng rng(1);
+  const Var places = matrix_of(tape, 3, {1, 0, 0, 0, 1, 0, 0, 0, 1});
+  std::vector<int> place;
+  Floats d;
+  for (int r = 0; r < 100; ++r) {
+    place.push_back(r < 30 ? 0 : r < 70 ? 1 : 2);
+    d.push_back(static_cast<float>(r));
+  }
+  Detector detector(focus_settings(true).detector, 3, rng);
+  const Detector::Fit fit = detector.fit(gather_rows(places, place), d, rng);
+  CHECK_NEAR(fit.threshold, 59.4, 1e-4);
+  CHECK_NEAR(fit.accuracy.value(), 0.875, 0.03);
+  check_values(detector({places}).value(), {0, 1 / 3.0F, 1}, 0.03);
+
+  // With equal discrepancies, class 0 is empty.
+  const Floats before = values_of(detector({places}).value());
+  CHECK(!detector.fit(places, Floats{2, 2, 2}, rng).accuracy);
+  check_values(detector({places}).value(), before, 0);
+}
+
+TEST(gain) {
+  const FocusSettings paper = focus_settings(true), released = focus_settings(true, "--focus-gain doubled");
+  CHECK(focus_gain(0.25F, paper) == 0 && focus_gain(0.5F, paper) == 0 && focus_gain(0.75F, paper) == 0.25F);
+  CHECK(focus_gain(0.5F, released) == 0 && focus_gain(0.75F, released) == 1.5F);
+}
+
+TEST(eq_5) {
+  const auto at = [](std::int64_t steps, float g) {
+    return focused({0.1F, 9}, g, false, {steps, 0}, focus_settings(false));
+  };
+  CHECK_NEAR(at(0, 0.4F).sigma, 0.08, 1e-7);
+  CHECK_NEAR(at(250'000, 0.4F).sigma, 0.042, 1e-7);
+  CHECK_NEAR(at(900'000, 0.4F).sigma, 0.004, 1e-7);
+  CHECK(at(0, 0).sigma == 0 && at(0, 0.4F).epsilon == 0.1F);
+}
+
+TEST(eq_6) {
+  const FocusSettings by_step = focus_settings(true),
+                      by_episode = focus_settings(true, "--focus-clock episode");
+  CHECK_NEAR(focused({0.2F}, 0.4F, true, {0, 0}, by_step).epsilon, 0.6, 1e-7);
+  CHECK_NEAR(focused({0.2F}, 0.4F, true, {99, 3}, by_step).epsilon, 0.24, 1e-7);
+  CHECK_NEAR(focused({0.2F}, 0.4F, true, {99, 3}, by_episode).epsilon, 0.4, 1e-7);
+  CHECK(focused({0.9F}, 0.4F, true, {0, 0}, by_step).epsilon == 1);
+}
+
+TEST(the_learner_explores_by_its_detector_and_ddma_e_as_its_base) {
+  for (const std::string task : {"corridor", "navigation"}) {
+    const Context context(task);
+    const Spaces spaces = make_env(task)->spaces();
+    Trainer full("ddma", spaces), plain("ddma-e", spaces);
+    // After 100 of the corridor's 200 training phases, or half of the particle tasks' noise decay.
+    const Clock clock = spaces.discrete ? Clock{2499, 500} : Clock{50'000, 500};
+    const double epsilon = spaces.discrete ? 0.505 : 0.075;
+    Tape tape;
+    Rng rng(1);
+    int focused_draws = 0;
+    for (int draw = 0; draw < 200; ++draw) {
+      const int i = draw % spaces.agents;
+      const Vars o = {random_matrix(tape, 1, spaces.own, rng, -9, 9),
+                      random_matrix(tape, 1, spaces.others, rng, -9, 9)};
+      const double g = std::max(0.0, full.learner->interaction(i, o).value()(0, 0) - 0.5);
+      focused_draws += g > 0.01 ? 1 : 0;
+      const Exploration with = full.learner->exploration(i, o, clock),
+                        without = plain.learner->exploration(i, o, clock);
+      CHECK_NEAR(with.epsilon, spaces.discrete ? epsilon + g / 50 : epsilon, 1e-6);
+      CHECK_NEAR(with.sigma, spaces.discrete ? 0 : 0.181 * g, 1e-6);
+      CHECK_NEAR(without.epsilon, epsilon, 1e-6);
+      CHECK_NEAR(without.sigma, spaces.discrete ? 0 : 0.075, 1e-6);
+    }
+    CHECK(focused_draws > 10);
+  }
+}
+
+TEST(the_team_starts_exactly_as_the_single_agent_policy) {
+  for (const Task& task : tasks()) {
+    for (const std::string method : {"ddma", "ddma-e", "ddma-n"}) {
+      const Context context(method + " on " + task.name);
+      const Spaces spaces = make_env(task.name)->spaces();
+      const Trainer t(method, spaces);
+      Tape tape;
+      Rng rng(1);
+      for (int i = 0; i < spaces.agents; ++i) {
+        const Expert& expert = t.experts[spaces.twins > 1 ? i : 0];
+        const Vars o = {random_matrix(tape, 30, spaces.own, rng),
+                        random_matrix(tape, 30, spaces.others, rng)};
+        Vars pairs;
+        for (int j = 0; j < spaces.agents; ++j)
+          pairs.push_back(random_matrix(tape, 30, spaces.own + kActions, rng));
+        const Var output = (*expert.actor)({o[0]}), q = (*expert.critic)({pairs[0]});
+        const auto same = [](Var a, Var b) { return values_of(a.value()) == values_of(b.value()); };
+        const bool transfers = method != "ddma-n";
+        const Model &actor = t.base->actor(i), &critic = t.base->critic(i);
+        CHECK(same(actor(o), output) == transfers && same(actor.target(o), output) == transfers);
+        CHECK(same(critic(pairs), q) == transfers && same(critic.target(pairs), q) == transfers);
+        CHECK(!transfers ||
+              same(t.learner->best_actions(i, o), spaces.discrete ? greedy(output) : tanh(output)));
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace ddma::test
