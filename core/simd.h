@@ -36,28 +36,33 @@ using Ints = std::int32_t __attribute__((vector_size(4 * kLanes)));
 using Bits = std::uint32_t __attribute__((vector_size(4 * kLanes)));
 typedef float UnalignedVec __attribute__((vector_size(4 * kLanes), aligned(4)));  // NOLINT: `using` drops it
 
-// Each target supplies fma(a, b, c) = a b + c with one rounding, sqrt, and a bit for each non-zero lane.
+// Each target supplies fma(a, b, c) = a b + c with one rounding, sqrt, a bit for each non-zero lane, and
+// at_least(x, floor), which keeps NaN so that divergence is seen.
 #if defined(DDMA_AVX512)
 inline constexpr const char* kName = "AVX-512";
-inline constexpr int kRegisters = 32;
+inline Vec at_least(Vec x, float floor) { return _mm512_maskz_max_ps(0xFFFF, _mm512_set1_ps(floor), x); }
 inline Vec fma(Vec a, Vec b, Vec c) { return _mm512_fmadd_ps(a, b, c); }
 inline Vec sqrt(Vec x) { return _mm512_maskz_sqrt_ps(0xFFFF, x); }
-inline std::uint32_t nonzero_lanes(Vec x) { return _mm512_cmp_ps_mask(x, Vec{}, _CMP_NEQ_UQ); }
+inline std::uint32_t nonzero_lanes(Vec x) {
+  std::uint32_t lanes = _mm512_cmp_ps_mask(x, Vec{}, _CMP_NEQ_UQ);
+  asm("" : "+r"(lanes));  // g++ 12 may otherwise spill the mask as 16 bits and read it back as 64
+  return lanes;
+}
 #elif defined(DDMA_AVX2)
 inline constexpr const char* kName = "AVX2";
-inline constexpr int kRegisters = 16;
+inline Vec at_least(Vec x, float floor) { return _mm256_max_ps(_mm256_set1_ps(floor), x); }
 inline Vec fma(Vec a, Vec b, Vec c) { return _mm256_fmadd_ps(a, b, c); }
 inline Vec sqrt(Vec x) { return _mm256_sqrt_ps(x); }
 inline std::uint32_t nonzero_lanes(Vec x) { return _mm256_movemask_ps(Vec(x != 0)); }
 #elif defined(DDMA_NEON)
 inline constexpr const char* kName = "NEON";
-inline constexpr int kRegisters = 32;
+inline Vec at_least(Vec x, float floor) { return x < floor ? floor - Vec{} : x; }
 inline Vec fma(Vec a, Vec b, Vec c) { return vfmaq_f32(c, a, b); }
 inline Vec sqrt(Vec x) { return vsqrtq_f32(x); }
 inline std::uint32_t nonzero_lanes(Vec x) { return vaddvq_u32(Bits(x != 0) & Bits{1, 2, 4, 8}); }
 #else
 inline constexpr const char* kName = "portable";
-inline constexpr int kRegisters = 16;
+inline Vec at_least(Vec x, float floor) { return x < floor ? floor - Vec{} : x; }
 inline Vec fma(Vec a, Vec b, Vec c) {
   for (int i = 0; i < kLanes; ++i) c[i] = std::fma(a[i], b[i], c[i]);
   return c;
@@ -77,7 +82,6 @@ inline Vec load(const float* from) { return *reinterpret_cast<const UnalignedVec
 inline void store(float* to, Vec x) { *reinterpret_cast<UnalignedVec*>(to) = x; }
 inline Vec splat(float x) { return x - Vec{}; }
 inline Vec abs(Vec x) { return Vec(Bits(x) & 0x7FFFFFFF); }
-inline Vec relu(Vec x) { return x < 0 ? Vec{} : x; }  // keeps NaN, so divergence is seen
 
 // The smallest whole number of vectors that holds `count` floats, in floats.
 constexpr int padded(int count) { return (count + kLanes - 1) & -kLanes; }
@@ -91,6 +95,15 @@ inline Ints lane_index() {
 
 // x with every lane from `count` on set to zero.
 inline Vec first_lanes(Vec x, int count) { return lane_index() < count ? x : Vec{}; }
+
+// Stores the first `count` lanes. The rest of the vector at `to` must be addressable, and keeps its values.
+inline void store_first(float* to, Vec x, int count) {
+#if defined(DDMA_AVX512)
+  _mm512_mask_storeu_ps(to, count < kLanes ? (1 << count) - 1 : 0xFFFF, x);
+#else
+  store(to, lane_index() < count ? x : load(to));
+#endif
+}
 
 // a0 b0 a1 b1 ..., from the low (0) or high (1) halves of a and b.
 template <int Half>

@@ -21,7 +21,7 @@ class Defense : public Particles {
   std::unique_ptr<Env> twin(int /*agent*/) const override { return std::make_unique<Defense>(layout_.alone()); }
 
   void scripted(std::span<float> actions) const override {
-    for (int i = 0; i < layout_.learners; ++i) steer(i, landmarks[i], actions);
+    for (int i = 0; i < layout_.learners; ++i) steer(i, landmarks[i], {}, actions);
   }
 
   std::vector<Measure> measures() const override {

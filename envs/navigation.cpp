@@ -42,7 +42,7 @@ class Navigation : public Particles {
     for (const Body& body : bodies) positions.push_back(body.position);
     const std::vector<int> landmark = shortest_assignment(positions, landmarks);
     for (int i = 0; i < layout_.learners; ++i) {
-      steer(i, landmark[i] < 0 ? positions[i] : landmarks[landmark[i]], actions);
+      steer(i, landmark[i] < 0 ? positions[i] : landmarks[landmark[i]], {}, actions);
     }
   }
 

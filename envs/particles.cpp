@@ -118,9 +118,10 @@ int Particles::learners_touching(int body) const {
   return count;
 }
 
-void Particles::steer(int learner, Point target, std::span<float> actions) const {
-  static const float kGain = std::atof(std::getenv("G") ? std::getenv("G") : "10"), kBrakingTime = std::atof(std::getenv("B") ? std::getenv("B") : "0.15");
-  const Point wish = (relative(learner, target) - bodies[learner].velocity * kBrakingTime) * kGain;
+void Particles::steer(int learner, Point target, Point target_velocity, std::span<float> actions) const {
+  constexpr float kGain = 5, kBrakingTime = 0.2F;
+  const Point closing = bodies[learner].velocity - target_velocity;
+  const Point wish = (relative(learner, target) - closing * kBrakingTime) * kGain;
   const float x = std::clamp(wish.x, -1.0F, 1.0F), y = std::clamp(wish.y, -1.0F, 1.0F);
   const std::array action = {0.0F, x, -x, y, -y};
   std::copy(action.begin(), action.end(), actions.begin() + std::ptrdiff_t{learner} * kActions);

@@ -83,7 +83,7 @@ class Particles : public Env {
   void observe_others(int learner, int first, ObservationWriter& out) const;
 
   // The scripted policy: full power toward a point, braking in time to stop there.
-  void steer(int learner, Point target, std::span<float> actions) const;
+  void steer(int learner, Point target, Point target_velocity, std::span<float> actions) const;
 
   Layout layout_;
   std::int64_t collisions_ = 0;  // pairs of learners that touch, summed over the episode's steps

@@ -24,7 +24,7 @@ class PredatorPrey : public Particles {
   }
 
   void scripted(std::span<float> actions) const override {
-    for (int i = 0; i < layout_.learners; ++i) steer(i, prey().position, actions);
+    for (int i = 0; i < layout_.learners; ++i) steer(i, prey().position, prey().velocity, actions);
   }
 
   std::vector<Measure> measures() const override {

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cstring>
+#include <limits>
 
 namespace ddma {
 namespace {
@@ -14,14 +16,8 @@ using simd::Vec;
 using Terms = std::uint64_t;  // bit k is set if term k is non-zero
 
 constexpr int kBlock = 64;  // rows and terms in a block: one mask word, and a slice of b that fits in L1
-constexpr int kMaxVectors = simd::kRegisters == 32 ? 4 : 8;
-alignas(64) constexpr float kZeros[kMaxVectors * kLanes] = {};
-
-#ifndef ACC
-#define ACC 8
-#endif
-// Enough rows for 8 independent sums, which hide the latency of an FMA. More rows would share fewer zeros.
-constexpr int tile_rows(int vectors) { return std::min(8, (ACC + vectors - 1) / vectors); }
+constexpr int kSums = 8;     // vectors in a tile: enough to hide an FMA's latency. Taller tiles share fewer zeros.
+alignas(64) constexpr float kZeros[kSums * kLanes] = {};
 
 // Up to kBlock rows by kBlock terms of a product, in the columns of one tile.
 struct Block {
@@ -30,61 +26,73 @@ struct Block {
   const float* start;
   float* out;
   std::ptrdiff_t a_stride, stride, start_stride;
-  int rows;
-  bool relu;
-  const Terms* terms;  // for each row
+  int rows, count;
+  float floor;                // 0 for a ReLU, else −∞
+  const Terms* column_terms;  // if transposed: for each row of the product
 };
 
-template <bool Transposed, int Vectors>
-void multiply_block(const Block block) {
-  constexpr int kRows = tile_rows(Vectors);
+// The terms that are non-zero in any row of the tile that begins at row `first`.
+template <bool Transposed, int Rows>
+[[gnu::always_inline]] inline Terms tile_terms(const Block& block, int first) {
+  Terms terms = 0;
+  if constexpr (Transposed) {
+    for (int r = 0; r < Rows; ++r) terms |= block.column_terms[first + r];
+  } else {
+#pragma GCC unroll 16
+    for (int k = 0; k < kBlock; k += kLanes) {
+      if (k >= block.count) break;
+      simd::Bits any = {};
+#pragma GCC unroll 8
+      for (int r = 0; r < Rows; ++r) any |= simd::Bits(simd::load(block.a + (first + r) * block.a_stride + k));
+      terms |= Terms{simd::nonzero_lanes(Vec(any))} << k;
+    }
+  }
+  return terms;
+}
+
+template <bool Transposed, int Vectors, int Rows>
+[[gnu::always_inline]] inline void multiply_tile(const Block& block, int first, Terms terms) {
   const std::ptrdiff_t row_step = Transposed ? 1 : block.a_stride, term_step = Transposed ? block.a_stride : 1;
-  for (int first = 0; first < block.rows; first += kRows) {
-    Vec sum[kRows][Vectors];
-    std::ptrdiff_t row[kRows];
-    Terms terms = 0;
-#pragma GCC unroll 8
-    for (int r = 0; r < kRows; ++r) {
-      row[r] = std::min(first + r, block.rows - 1);  // a short last tile repeats its last row
-      terms |= block.terms[row[r]];
-#pragma GCC unroll 8
-      for (int v = 0; v < Vectors; ++v) {
-        sum[r][v] = simd::load(block.start + row[r] * block.start_stride + v * kLanes);
-      }
+  const float* const a = block.a + first * row_step;
+  Vec sum[Rows * Vectors];
+#pragma GCC unroll 16
+  for (int i = 0; i < Rows * Vectors; ++i) {
+    sum[i] = simd::load(block.start + (first + i / Vectors) * block.start_stride + i % Vectors * kLanes);
+  }
+  for (; terms != 0; terms &= terms - 1) {
+    const std::ptrdiff_t k = std::countr_zero(terms);
+    const float* const b = block.b + k * block.stride;
+#pragma GCC unroll 16
+    for (int i = 0; i < Rows * Vectors; ++i) {
+      const Vec factor = simd::splat(a[i / Vectors * row_step + k * term_step]);
+      sum[i] = simd::fma(factor, simd::load(b + i % Vectors * kLanes), sum[i]);
     }
-    for (; terms != 0; terms &= terms - 1) {
-      const std::ptrdiff_t k = std::countr_zero(terms);
-      const float* const b = block.b + k * block.stride;
-#pragma GCC unroll 8
-      for (int r = 0; r < kRows; ++r) {
-        const Vec a = simd::splat(block.a[row[r] * row_step + k * term_step]);
-#pragma GCC unroll 8
-        for (int v = 0; v < Vectors; ++v) sum[r][v] = simd::fma(a, simd::load(b + v * kLanes), sum[r][v]);
-      }
-    }
-#pragma GCC unroll 8
-    for (int r = 0; r < kRows; ++r) {
-#pragma GCC unroll 8
-      for (int v = 0; v < Vectors; ++v) {
-        simd::store(block.out + row[r] * block.stride + v * kLanes, block.relu ? simd::relu(sum[r][v]) : sum[r][v]);
-      }
-    }
+  }
+#pragma GCC unroll 16
+  for (int i = 0; i < Rows * Vectors; ++i) {
+    simd::store(block.out + (first + i / Vectors) * block.stride + i % Vectors * kLanes,
+                simd::at_least(sum[i], block.floor));
   }
 }
 
-// The mask of each row of a [rows × count] block.
-void find_terms(const float* a, std::ptrdiff_t stride, int rows, int count, Terms* terms) {
-  for (int r = 0; r < rows; ++r) {
-    Terms found = 0;
-    for (int k = 0; k < count; k += kLanes) {
-      found |= Terms{simd::nonzero_lanes(simd::load(a + r * stride + k))} << k;
-    }
-    terms[r] = found;
+// Rows from `first` on, in tiles of Rows × Vectors, and what is left over in tiles half as tall.
+template <bool Transposed, int Vectors, int Rows = (kSums + Vectors - 1) / Vectors>
+void multiply_block(const Block& shared, int first) {
+  const Block block = shared;  // a private copy stays in registers across the stores
+  const int last = block.rows - Rows;
+  Terms terms = first <= last ? tile_terms<Transposed, Rows>(block, first) : 0;
+  for (; first <= last; first += Rows) {
+    // The next tile's mask is found while this tile's FMAs run.
+    const Terms next = tile_terms<Transposed, Rows>(block, std::min(first + Rows, last));
+    multiply_tile<Transposed, Vectors, Rows>(block, first, std::exchange(terms, next));
+  }
+  if constexpr (Rows > 1) {
+    if (first < block.rows) multiply_block<Transposed, Vectors, Rows / 2>(block, first);
   }
 }
 
 // The mask of each column of a [count × rows] block. A lane gathers the bits of one column, 32 at a time.
-void find_transposed_terms(const float* a, std::ptrdiff_t stride, int rows, int count, Terms* terms) {
+void find_column_terms(const float* a, std::ptrdiff_t stride, int rows, int count, Terms* terms) {
   for (int r = 0; r < rows; r += kLanes) {
     simd::Bits half[2] = {};
     for (int h = 0; h < 2; ++h) {
@@ -96,7 +104,7 @@ void find_transposed_terms(const float* a, std::ptrdiff_t stride, int rows, int 
     }
     const Vec words[2] = {simd::interleave<0>(Vec(half[0]), Vec(half[1])),
                           simd::interleave<1>(Vec(half[0]), Vec(half[1]))};
-    __builtin_memcpy(terms + r, words, sizeof words);
+    std::memcpy(terms + r, words, sizeof words);
   }
 }
 
@@ -104,23 +112,23 @@ template <bool Transposed>
 void multiply(const Matrix& a, const Matrix& b, const Matrix& out, const Around& around) {
   constexpr auto kKernels = []<int... V>(std::integer_sequence<int, V...>) {
     return std::array{multiply_block<Transposed, V + 1>...};
-  }(std::make_integer_sequence<int, kMaxVectors>{});
+  }(std::make_integer_sequence<int, kSums>{});
 
   const int stride = out.stride();
   for (int k = 0; k < b.rows; k += kBlock) {
     const int count = std::min(kBlock, b.rows - k);
     const bool resume = k > 0 || around.accumulate;
-    const bool relu = around.relu && k + count == b.rows;
+    const float floor = around.relu && k + count == b.rows ? 0 : -std::numeric_limits<float>::infinity();
     for (int r = 0; r < out.rows; r += kBlock) {
       const int rows = std::min(kBlock, out.rows - r);
       const float* const corner = Transposed ? &a(k, r) : &a(r, k);
       Terms terms[kBlock];
-      (Transposed ? find_transposed_terms : find_terms)(corner, a.stride(), rows, count, terms);
-      for (int c = 0; c < stride; c += kMaxVectors * kLanes) {
+      if (Transposed) find_column_terms(corner, a.stride(), rows, count, terms);
+      for (int c = 0; c < stride; c += kSums * kLanes) {
         const float* const start = resume ? &out(r, c) : around.bias != nullptr ? around.bias + c : kZeros;
-        const int vectors = std::min(kMaxVectors, (stride - c) / kLanes);
+        const int vectors = std::min(kSums, (stride - c) / kLanes);
         kKernels[vectors - 1](
-            {corner, &b(k, c), start, &out(r, c), a.stride(), stride, resume ? stride : 0, rows, relu, terms});
+            {corner, &b(k, c), start, &out(r, c), a.stride(), stride, resume ? stride : 0, rows, count, floor, terms}, 0);
       }
     }
   }

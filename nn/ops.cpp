@@ -78,6 +78,13 @@ auto column_window(const Matrix from, int first, int count) {
   return [=](int r, int c) { return simd::first_lanes(load(&from(r, first + c)), count - c); };
 }
 
+// Copies `from` into `to` from column `first` on.
+void paste_columns(const Matrix from, const Matrix to, int first) {
+  for (int c = 0; c < from.cols; c += kLanes) {
+    for (int r = 0; r < from.rows; ++r) simd::store_first(&to(r, first + c), load(&from(r, c)), from.cols - c);
+  }
+}
+
 }  // namespace
 
 Var perturb(Var mu, Var sigma, Var u, Var v) {
@@ -118,7 +125,7 @@ Var operator+(Var x, float shift) {
 }
 
 Var relu(Var x) {
-  return unary(x, [](Vec x) { return simd::relu(x); }, [](Vec dy, Vec x, Vec) { return x > 0 ? dy : Vec{}; });
+  return unary(x, [](Vec x) { return simd::at_least(x, 0); }, [](Vec dy, Vec x, Vec) { return x > 0 ? dy : Vec{}; });
 }
 
 Var elu(Var x) {
@@ -224,15 +231,11 @@ Var concat(const Vars& parts) {
   const bool wants = std::any_of(parts.begin(), parts.end(), std::mem_fn(&Var::wants_gradient));
   const Var y = tape.make(parts[0].rows(), width, wants);
   const Matrix out = y.value();
-  // Whole vectors are copied. The padding that spills past a part is overwritten by whatever comes next.
-  for (int r = 0; r < out.rows && width > 0; ++r) {
-    float* to = out.row_start(r);
-    simd::store(to + out.stride() - kLanes, Vec{});
-    for (const Var& part : parts) {
-      const Matrix in = part.value();
-      for (int c = 0; c < in.cols; c += kLanes) simd::store(to + c, load(&in(r, c)));
-      to += in.cols;
-    }
+  out.clear_padding();
+  int offset = 0;
+  for (const Var& part : parts) {
+    paste_columns(part.value(), out, offset);
+    offset += part.cols();
   }
   return tape.record(y, [=, &tape](const Matrix dy) {
     int first = 0;
@@ -244,13 +247,18 @@ Var concat(const Vars& parts) {
 }
 
 Var columns(Var x, int first, int count) {
+  if (count == x.cols()) return x;
   const Var y = x.tape().make(x.rows(), count, x.wants_gradient());
   y.value().fill_rows(column_window(x.value(), first, count));
   return x.tape().record(y, [=](const Matrix dy) {
     if (!x.tape().claim_gradient(x)) x.gradient().clear();
     const Matrix dx = x.gradient();
     for (int r = 0; r < dy.rows; ++r) {
-      for (int c = 0; c < count; ++c) dx(r, first + c) += dy(r, c);
+      int c = 0;
+      for (float* to = &dx(r, first); c + kLanes <= count; c += kLanes) {
+        simd::store(to + c, load(to + c) + load(&dy(r, c)));
+      }
+      for (; c < count; ++c) dx(r, first + c) += dy(r, c);
     }
   });
 }

@@ -80,8 +80,7 @@ class Tape {
 
   // A matrix for the caller to fill, padding included.
   Var make(int rows, int cols, bool wants_gradient = false) {
-    Node* const node = arena_.allocate<Node>(1);  // first, as an op may spill a vector past the matrix
-    return Var(new (node) Node{arena_.matrix(rows, cols), this, wants_gradient});
+    return Var(new (arena_.allocate<Node>(1)) Node{arena_.matrix(rows, cols), this, wants_gradient});
   }
 
   Var zeros(int rows, int cols);

@@ -7,8 +7,6 @@ namespace {
 
 constexpr float kGateTemperature = 0.01F;
 
-int head_width(const NetworkShape& shape, int heads) { return (shape.width + heads - 1) / heads; }
-
 // [batch × 2], or zeros on a noise-free tape.
 Var gumbel_noise(Tape& tape, int rows) {
   const Var noise = tape.zeros(rows, 2);
@@ -22,7 +20,12 @@ Var gumbel_noise(Tape& tape, int rows) {
 }  // namespace
 
 AttentionCritic::AttentionCritic(const NetworkShape& shape, Design design, Rng& rng)
-    : hidden_(weights, "hidden", shape.width + design.heads * head_width(shape, design.heads), shape.width, rng),
+    : heads_(design.heads),
+      head_width_((shape.width + heads_ - 1) / heads_),
+      query_(weights, "query", shape.width, heads_ * head_width_, rng, {.bias = false}),
+      key_(weights, "key", shape.width, heads_ * head_width_, rng, {.bias = false}),
+      value_(weights, "value", shape.width, heads_ * head_width_, rng),
+      hidden_(weights, "hidden", shape.width + heads_ * head_width_, shape.width, rng),
       out_(weights, "out", shape.width, shape.outputs, rng) {
   for (std::size_t j = 0; j < shape.inputs.size(); ++j) {
     if (design.shared_encoder && j > 0) {
@@ -30,12 +33,6 @@ AttentionCritic::AttentionCritic(const NetworkShape& shape, Design design, Rng& 
     } else {
       encoders_.emplace_back(weights, "encoder" + std::to_string(j), shape.inputs[j], shape.width, rng);
     }
-  }
-  for (int h = 0; h < design.heads; ++h) {
-    const auto layer = [&](const std::string& name, bool bias) {
-      return Linear(weights, name + std::to_string(h), shape.width, head_width(shape, design.heads), rng, {bias});
-    };
-    heads_.push_back({layer("query", false), layer("key", false), layer("value", true)});
   }
   if (design.gated) gate_.emplace(weights, "gate", 2 * shape.width, 2, rng);
 }
@@ -49,11 +46,16 @@ Var AttentionCritic::operator()(const Vars& pairs) const {
 // Q = out(relu(hidden([e_i, each head]))), where e_j = relu(encoder_j(pair_j))
 Var AttentionCritic::with_gumbel(const Vars& pairs, const Vars& gumbel) const {
   const Var mine = encoders_[0]({pairs[0]}, Activation::kRelu);
-  Vars others, gates;
-  for (int j = 1; j < pairs.size(); ++j) others.push_back(encoders_[j]({pairs[j]}, Activation::kRelu));
-  for (int j = 0; j < gumbel.size(); ++j) gates.push_back(gate(mine, others[j], gumbel[j]));
+  const Var queries = query_({mine});
+  Vars keys, values, gates;
+  for (int j = 1; j < pairs.size(); ++j) {
+    const Var other = encoders_[j]({pairs[j]}, Activation::kRelu);
+    keys.push_back(key_({other}));
+    values.push_back(value_({other}, Activation::kRelu));
+    if (gate_) gates.push_back(gate(mine, other, gumbel[j - 1]));
+  }
   Vars features = {mine};
-  for (const Head& head : heads_) features.push_back(attend(head, mine, others, gates));
+  for (int head = 0; head < heads_; ++head) features.push_back(attend(head, queries, keys, values, gates));
   return out_({hidden_(features, Activation::kRelu)});
 }
 
@@ -63,20 +65,21 @@ Var AttentionCritic::gate(Var mine, Var other, Var gumbel) const {
 }
 
 // Σ_j gate_j softmax_j(q · k_j / √d) v_j
-Var AttentionCritic::attend(const Head& head, Var mine, const Vars& others, const Vars& gates) {
-  const Var query = head.query({mine});
-  if (others.size() == 0) return mine.tape().zeros(query.rows(), query.cols());
+Var AttentionCritic::attend(int head, Var queries, const Vars& keys, const Vars& values, const Vars& gates) const {
+  if (keys.size() == 0) return queries.tape().zeros(queries.rows(), head_width_);
+  const auto block = [&](Var all_heads) { return columns(all_heads, head * head_width_, head_width_); };
+  const Var query = block(queries);
   Vars scores;
-  for (const Var& other : others) scores.push_back(row_dot(query, head.key({other})));
-  const Var weights = softmax(1 / std::sqrt(static_cast<float>(query.cols())) * concat(scores));
+  for (const Var& key : keys) scores.push_back(row_dot(query, block(key)));
+  const Var attention = softmax(1 / std::sqrt(static_cast<float>(head_width_)) * concat(scores));
 
   const auto term = [&](int j) {
-    Var weight = columns(weights, j, 1);
-    if (gates.size() > 0) weight = weight * gates[j];
-    return scale_rows(head.value({others[j]}, Activation::kRelu), weight);
+    Var weight = columns(attention, j, 1);
+    if (gate_) weight = weight * gates[j];
+    return scale_rows(block(values[j]), weight);
   };
   Var sum = term(0);
-  for (int j = 1; j < others.size(); ++j) sum = sum + term(j);
+  for (int j = 1; j < keys.size(); ++j) sum = sum + term(j);
   return sum;
 }
 

@@ -21,17 +21,14 @@ class AttentionCritic : public Network {
   Var with_gumbel(const Vars& pairs, const Vars& gumbel) const;
 
  private:
-  struct Head {
-    Linear query, key, value;
-  };
-
   Var gate(Var mine, Var other, Var gumbel) const;
-  static Var attend(const Head& head, Var mine, const Vars& others, const Vars& gates);
+  Var attend(int head, Var queries, const Vars& keys, const Vars& values, const Vars& gates) const;
 
-  std::vector<Linear> encoders_;
-  std::vector<Head> heads_;
-  std::optional<Linear> gate_;
+  int heads_, head_width_;
+  Linear query_, key_, value_;  // each head has its own block of columns
   Linear hidden_, out_;
+  std::vector<Linear> encoders_;
+  std::optional<Linear> gate_;
 };
 
 }  // namespace ddma
