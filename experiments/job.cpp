@@ -1,5 +1,6 @@
 #include "experiments/job.h"
 
+#include <algorithm>
 #include <chrono>
 #include <map>
 
@@ -157,6 +158,12 @@ bool train_locked(const Job& job, const JobHooks& hooks) {
 }
 
 }  // namespace
+
+void sort_longest_first(std::vector<Job>& jobs) {
+  std::stable_sort(jobs.begin(), jobs.end(), [](const Job& a, const Job& b) {
+    return estimate_footprint(a.settings).flops > estimate_footprint(b.settings).flops;
+  });
+}
 
 bool is_finished(const Job& job) {
   if (job.settings.arithmetic != current_arithmetic()) {

@@ -10,6 +10,8 @@ struct Job {
   std::filesystem::path folder;
 };
 
+void sort_longest_first(std::vector<Job>& jobs);
+
 // Whether the folder holds the job's results, or longer ones. Writes nothing. Throws UsageError if the job
 // cannot be trained, or the folder holds anything that training would be wrong to overwrite.
 bool is_finished(const Job& job);

@@ -1,4 +1,31 @@
 // Written by `ddma smoke --record`. The number goes up whenever a recorded hash changes.
-constexpr int kArithmetic = 1;
-constexpr const char* kRecordedHashes = R"(
+[[maybe_unused]] constexpr int kArithmetic = 1;
+[[maybe_unused]] constexpr const char* kRecordedHashes = R"(
+corridor/ddma = a74f9e77a2724aa6
+corridor/ddma-e = 1ff3d75ce0b1956c
+corridor/ddma-n = 458903de8f19b59b
+corridor/mapg = 19dfedc1799a5214
+corridor/vdn = 16f4557e82dc1c48
+corridor/qmix = 8152eff720abe536
+navigation/ddma = 873409e76034f76a
+navigation/ddma-e = f9275b76fe9514d0
+navigation/ddma-n = d104fd020d442427
+navigation/maddpg = 6732b5afb0d312b7
+navigation/maac = 6a3a34626018bd66
+navigation/g2anet = 59663e94388fb0bf
+navigation/noisy-maddpg = 855bd481edcfff5e
+predator-prey/ddma = 85d21a1800b441fa
+predator-prey/ddma-e = 645292c83574bb57
+predator-prey/ddma-n = 27e4c3fdd2d3818a
+predator-prey/maddpg = d415aebf5231b6fc
+predator-prey/maac = 3517ec97a6bee248
+predator-prey/g2anet = 5fc3830cb219a106
+predator-prey/noisy-maddpg = 8c16c2304293debe
+defense/ddma = cca64f1d83f1eb43
+defense/ddma-e = ad97c0fb7bfcbc75
+defense/ddma-n = beb840bbd4ae3f27
+defense/maddpg = 4d8bb702cd40631f
+defense/maac = 8302125aa7d4f056
+defense/g2anet = 7f037431957e6d45
+defense/noisy-maddpg = 44fcbce34594ad5d
 )";

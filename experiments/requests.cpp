@@ -1,0 +1,201 @@
+#include "experiments/requests.h"
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+#include "core/errors.h"
+#include "core/files.h"
+#include "core/system.h"
+#include "envs/grid.h"
+#include "experiments/figures.h"
+
+namespace ddma {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::size_t kMaxRuns = 20'000;
+
+void resolve_map(Options& options) {
+  const auto map = options.remove("map");
+  if (!map) return;
+  if (map->text.empty()) throw UsageError("--map needs a file");
+  if (options.given().contains("grid")) options.refuse("grid", "and map both draw the grid; keep one");
+  options.set("grid", Grid(split_lines(read_text(map->text)), map->text).text(), map->place);
+}
+
+// A path in a settings file is relative to that file.
+Options read_config(const fs::path& file) {
+  Options config = Options::from_lines(read_text(file), file.string());
+  for (const char* name : {"map", "pretrained"}) {
+    const auto given = config.remove(name);
+    if (given && given->text != "none") config.set(name, (file.parent_path() / given->text).string(), given->place);
+  }
+  resolve_map(config);
+  // A run's own settings.txt spells out every default. Those are dropped, so that a flag for another task,
+  // method or protocol brings its own.
+  if (config.given().contains("arithmetic") && config.given().contains("env")) {
+    for (const Setting& setting : RunSettings::read_all(config).declared) {
+      if (setting.value == setting.default_value) config.remove(setting.name);
+    }
+  }
+  return config;
+}
+
+// Adds a row for each seed. `varied` names the task and method, then any swept settings.
+void add_seeds(Plan& plan, const std::string& figure, const Strings& varied, const Scope& scope) {
+  if (scope.first_seed - 1 > std::numeric_limits<std::uint64_t>::max() - scope.seeds && scope.first_seed > 0) {
+    throw UsageError("--first-seed leaves no room for " + to_text(scope.seeds) + " seeds; lower it");
+  }
+  Options trial = plan.common;
+  for (const std::string& pair : varied) trial.set(split(pair, '=')[0], split(pair, '=').back());
+  const RunSettings settings = RunSettings::read(trial);
+  const bool shortened = scope.quick && !trial.given().contains("steps");
+  const std::int64_t steps = !shortened ? settings.loop.steps : settings.spaces.discrete ? 50'000 : 20'000;
+
+  // A swept setting that this method lacks does not tell its runs apart.
+  Strings kept, label = {settings.method->name};
+  for (const std::string& pair : varied) {
+    const Setting* const setting = find_named(settings.declared, split(pair, '=')[0]);
+    if (setting == nullptr) continue;
+    kept.push_back(setting->name + "=" + setting->value);
+    if (setting->name != "env" && setting->name != "algo") label.push_back(kept.back());
+  }
+  const std::string stem = settings.task->name + ("-" + join(label, "-")) + "-seed";
+  const std::string first_run = stem + to_text(scope.first_seed);
+  const auto same = [&](const PlanRow& row) { return row.run == first_run && row.figure == figure; };
+  if (std::any_of(plan.rows.begin(), plan.rows.end(), same)) return;
+  if (plan.rows.size() + scope.seeds > kMaxRuns) {
+    throw UsageError("that is over the limit of " + to_text(kMaxRuns) + " runs; ask for fewer values or seeds");
+  }
+  for (int k = 0; k < scope.seeds; ++k) {
+    const std::string seed = to_text(scope.first_seed + k);
+    plan.rows.push_back({figure, join(label, " "), stem + seed, steps, kept});
+    plan.rows.back().varied.push_back("seed=" + seed);
+  }
+}
+
+// Refuses a setting that no run has, and moves the budget from the common settings to the rows.
+Plan checked(Plan plan, const Options& asked) {
+  std::set<std::string> known;
+  for (const Job& job : plan.jobs("")) {
+    for (const Setting& setting : job.settings.declared) known.insert(setting.name);
+  }
+  for (const auto& [name, given] : asked.given()) {
+    if (known.contains(name)) continue;
+    asked.refuse(name, "is not a setting of any of these runs. Valid: " + join({known.begin(), known.end()}, ", ") +
+                           ", and the flags under --help");
+  }
+  plan.common.remove("steps");
+  if (!plan.common.given().contains("arithmetic")) plan.common.set("arithmetic", to_text(current_arithmetic()));
+  return plan;
+}
+
+// The plan chooses these itself. A settings file may hold them all the same, as every run's does.
+void drop_chosen(Options& settings, const Strings& names, const std::string& remedy) {
+  for (const std::string& name : names) {
+    const auto given = settings.remove(name);
+    if (given && given->place.empty()) throw UsageError("--" + name + " does not apply here; " + remedy);
+  }
+}
+
+// The values of a swept flag.
+Strings axis_values(const Options& settings, const std::string& name) {
+  const std::string& list = settings.given().at(name).text;
+  if (contains({"steps", "grid", "arithmetic"}, name)) settings.refuse(name, "takes one value, with no comma");
+  Strings values;
+  for (const std::string& item : split(list, ',')) {
+    const std::string value = trim(item);
+    const bool digit_group = value.size() > 1 && value[0] == '0' && value[1] != '.';
+    if (value.empty() || digit_group || value.find('=') != std::string::npos) {
+      settings.refuse(name, "cannot be '" + list + "'; put commas between values, and none inside a number");
+    }
+    values.push_back(value);
+  }
+  return values;
+}
+
+}  // namespace
+
+Options gather_settings(Options flags) {
+  const auto config = flags.remove("config");
+  if (config && config->text.empty()) throw UsageError("--config needs a file");
+  Options settings = config ? read_config(config->text) : Options();
+  resolve_map(flags);
+  if (flags.given().contains("pretrained")) settings.remove("pretrained-checksum");
+  settings.override_with(flags);
+  pin_pretrained(settings);
+  return settings;
+}
+
+Plan plan_reproduction(const Strings& figure_names, Options settings, const Scope& scope) {
+  Strings wanted;
+  for (const std::string& name : figure_names) {
+    if (find_named(figures(), wanted.emplace_back(normal_name(name))) != nullptr) continue;
+    throw UsageError("there is no figure '" + name + "'. Valid: " + join(names_of(figures()), ", "));
+  }
+  drop_chosen(settings, {"env", "algo", "seed"}, "name figures and --seeds, or use `ddma train` or `ddma sweep`");
+  Plan plan = {settings, {}};
+  for (const Figure& figure : figures()) {
+    if (!wanted.empty() && !contains(wanted, figure.name)) continue;
+    for (const std::string& method : split(figure.methods, ' ')) {
+      add_seeds(plan, figure.name, {std::string("env=") + figure.task, "algo=" + method}, scope);
+    }
+  }
+  return checked(plan, settings);
+}
+
+Plan plan_sweep(Options settings, const Scope& scope) {
+  drop_chosen(settings, {"seed"}, "use --seeds and --first-seed");
+  Strings axes = {"env", "algo"};
+  for (const auto& [name, given] : settings.given()) {
+    const bool is_list = given.place.empty() && given.text.find(',') != std::string::npos;
+    if (is_list && name != "pretrained" && !contains(axes, name)) axes.push_back(name);
+  }
+  Plan plan = {settings, {}};
+  std::vector<Strings> grid(1);
+  for (const std::string& axis : axes) {
+    if (!settings.given().contains(axis)) throw UsageError("--" + axis + " is required; see `ddma list`");
+    plan.common.remove(axis);
+    std::vector<Strings> extended;
+    for (const Strings& point : grid) {
+      for (const std::string& value : axis_values(settings, axis)) extended.emplace_back(point).push_back(axis + "=" + value);
+    }
+    if (extended.size() > kMaxRuns) settings.refuse(axis, "makes over " + to_text(kMaxRuns) + " runs; ask for fewer");
+    grid = extended;
+  }
+  for (const Strings& point : grid) add_seeds(plan, "sweep-" + normal_name(split(point[0], '=').back()), point, scope);
+  return checked(plan, settings);
+}
+
+Strings list_commands(const Plan& plan, const fs::path& folder) {
+  std::vector<Job> jobs = plan.jobs(fs::weakly_canonical(fs::absolute(folder)));
+  sort_longest_first(jobs);
+  Strings commands;
+  for (const Job& job : jobs) {
+    Strings words = {shell_quote(executable_path().string()), "train"};
+    for (const Setting& setting : job.settings.declared) {
+      const bool always = contains({"protocol", "seed", "steps", "arithmetic"}, setting.name);
+      if (always || setting.value != setting.default_value) words.push_back("--" + setting.name + " " + shell_quote(setting.value));
+    }
+    commands.push_back(join(words, " ") + " --out " + shell_quote(job.folder.string()));
+  }
+  return commands;
+}
+
+std::vector<RunSettings> every_pair(const Options& settings) {
+  std::vector<RunSettings> pairs;
+  for (const Task& task : tasks()) {
+    Options defaults;
+    for (const std::string& method : methods_fitting(task.make(defaults)->spaces())) {
+      Options options = settings;
+      options.set("env", task.name);
+      options.set("algo", method);
+      pairs.push_back(RunSettings::read(options));
+    }
+  }
+  return pairs;
+}
+
+}  // namespace ddma
