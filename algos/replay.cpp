@@ -4,7 +4,19 @@
 
 namespace ddma {
 
-static_assert(kMaxAgents < kMaxVars);
+static_assert(2 * kMaxAgents <= kMaxVars);
+
+Vars Observations::joint() const {
+  Vars parts = own;
+  for (const Var& part : others) parts.push_back(part);
+  return parts;
+}
+
+Observations Observations::from_joint(const Vars& parts) {
+  Observations o;
+  for (int k = 0; k < parts.size(); ++k) (2 * k < parts.size() ? o.own : o.others).push_back(parts[k]);
+  return o;
+}
 
 Observations Observations::from(Tape& tape, const Spaces& spaces, const float* joint, int rows) {
   Observations o;
@@ -37,7 +49,10 @@ void Replay::store(const Transition& transition) {
   *to = transition.terminal ? 0 : 1;
 }
 
-const float* Replay::by_age(int age) const { return rows_ + (stored_ - 1 - age) % capacity_ * width_; }
+const float* Replay::by_age(int age) const {
+  const std::int64_t slot = (stored_ - 1) % capacity_ - age;
+  return rows_ + (slot < 0 ? slot + capacity_ : slot) * width_;
+}
 
 Batch Replay::sample(Tape& tape, Rng& rng, int count, std::int64_t latest) const {
   const std::span rows(tape.arena().allocate<const float*>(count), count);

@@ -20,6 +20,10 @@ struct Observations {
   // The inputs of agent i's actor.
   Vars operator[](int i) const { return {own[i], others[i]}; }
 
+  // All parts as one list, and back.
+  Vars joint() const;
+  static Observations from_joint(const Vars& parts);
+
   // From `rows` joint observations, one after another.
   static Observations from(Tape& tape, const Spaces& spaces, const float* joint, int rows);
 };

@@ -22,9 +22,11 @@ struct TeamValue {
   // mix(Q_1(o_1, a_1), ..., Q_N(o_N, a_N), s), where a_i = choose(i, Q_i(o_i, ·)) and s is all own parts
   template <class Choose>
   Var operator()(const Observations& o, Choose choose) const {
+    const DistinctRows distinct = merge_equal_rows(o.joint());
+    const Observations each_once = Observations::from_joint(distinct.inputs);
     Vars chosen;
     for (int i = 0; i < o.own.size(); ++i) {
-      const Var q = per_distinct_row(o[i], *utilities[i]);
+      const Var q = gather_rows((*utilities[i])(each_once[i]), distinct.index);
       chosen.push_back(row_dot(q, choose(i, q)));
     }
     return (*mixer)({concat(chosen), concat(o.own)});
@@ -35,6 +37,12 @@ struct TeamValue {
   std::vector<Weights*> parts;
 };
 
+std::vector<int> joint_widths(const Spaces& spaces) {
+  std::vector<int> widths(spaces.agents, spaces.own);
+  widths.insert(widths.end(), spaces.agents, spaces.others);
+  return widths;
+}
+
 class ValueMixing : public Learner {
  public:
   ValueMixing(const RuleSettings& settings, Workspace& workspace)
@@ -42,6 +50,7 @@ class ValueMixing : public Learner {
         work_(workspace),
         team_(settings, work_.spaces, work_.weights_rng),
         target_(settings, work_.spaces, work_.weights_rng),
+        known_targets_(joint_widths(work_.spaces)),
         adam_(team_.parts, settings.critic_rate),
         replay_(work_.spaces, settings.replay_size, work_.budget) {
     copy_to_target();
@@ -73,6 +82,7 @@ class ValueMixing : public Learner {
     for (std::size_t k = 0; k < team_.parts.size(); ++k) archive(*team_.parts[k], *target_.parts[k]);
     archive(adam_, replay_);
     archive.bounded(updates_, 0);
+    known_targets_.forget();
   }
 
  private:
@@ -83,7 +93,9 @@ class ValueMixing : public Learner {
     // y = r + γ mix'(max Q'_1, ..., max Q'_N, s'), with r the agents' mean reward
     Var total_reward = b.r[0];
     for (int i = 1; i < b.r.size(); ++i) total_reward = total_reward + b.r[i];
-    const Var q_next = target_(b.o_next, [](int, Var q) { return greedy(q); });
+    const Var q_next = known_targets_(b.o_next.joint(), [&](const Vars& o_next) {
+      return target_(Observations::from_joint(o_next), [](int, Var q) { return greedy(q); });
+    });
     const Var y = 1 / static_cast<float>(b.r.size()) * total_reward + settings_.gamma * (b.continues * q_next);
 
     // L = E[(mix(Q_1(o_1, a_1), ..., Q_N(o_N, a_N), s) − y)²]
@@ -97,11 +109,13 @@ class ValueMixing : public Learner {
 
   void copy_to_target() {
     for (std::size_t k = 0; k < team_.parts.size(); ++k) target_.parts[k]->copy_from(*team_.parts[k]);
+    known_targets_.forget();
   }
 
   RuleSettings settings_;
   Workspace& work_;
   TeamValue team_, target_;
+  RowMemory known_targets_;
   Adam adam_;
   Replay replay_;
   std::int64_t updates_ = 0;

@@ -36,9 +36,9 @@ struct Matrix {
   // Sets every vector to value(row, first column).
   template <class Value>
   void fill_rows(Value value) const {
-    float* out = data;
-    for (int r = 0, height = rows, width = cols; r < height; ++r) {
-      for (int c = 0; c < width; c += simd::kLanes, out += simd::kLanes) simd::store(out, value(r, c));
+    const Matrix out = *this;
+    for (int c = 0; c < out.cols; c += simd::kLanes) {  // rows are the longer loop, so they go inside
+      for (int r = 0; r < out.rows; ++r) simd::store(&out(r, c), value(r, c));
     }
   }
 

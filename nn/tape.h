@@ -44,7 +44,7 @@ class Var {
   Node* node_;
 };
 
-inline constexpr int kMaxVars = 66;
+inline constexpr int kMaxVars = 128;
 using Vars = ShortList<Var, kMaxVars>;
 
 class Tape {
