@@ -45,7 +45,8 @@ int stopped() {
 }
 
 Work train_command(Options& flags) {
-  const std::string out = flags.text("out", "", "folder; by default results/runs/<env>-<algo>-<protocol>-seed<S>");
+  const std::string out =
+      flags.text("out", "", "folder; by default results/runs/<env>-<algo>-<protocol>-seed<S>");
   const SchedulerSettings scheduling = SchedulerSettings::read(flags);
   return [=](const Strings&, const Options& rest) {
     const RunSettings s = RunSettings::read_all(gather_settings(rest));
@@ -56,7 +57,8 @@ Work train_command(Options& flags) {
     if (stop_signal() != 0) return stopped();
     const CurvePoint last = load_curve(job.folder, s).back();
     std::cout << s.title() << (scheduler.pending().empty() ? ", was already trained" : "") << ": return "
-              << last.digits << " at step " << last.step << "\nThe files are in " << job.folder.string() << "\n";
+              << last.digits << " at step " << last.step << "\nThe files are in " << job.folder.string()
+              << "\n";
     return 0;
   };
 }
@@ -69,7 +71,8 @@ int print_report(const fs::path& folder, const Plan& plan) {
 }
 
 // Trains a plan's runs, writing each figure as soon as its runs are done, and then the report.
-int carry_out(const Plan& asked, const fs::path& folder, const SchedulerSettings& scheduling, bool only_list) {
+int carry_out(const Plan& asked, const fs::path& folder, const SchedulerSettings& scheduling,
+              bool only_list) {
   asked.merged_with_stored(folder);  // any refusal comes before the folder is made
   const std::vector<Job> jobs = asked.jobs(folder);
   const Scheduler scheduler(only_list ? std::vector<Job>() : jobs, scheduling);
@@ -102,20 +105,23 @@ Work experiment_command(Options& flags, bool sweep) {
   scope.quick = flags.boolean("quick", false, "2 seeds, with 20,000 particle and 50,000 corridor steps");
   scope.seeds = flags.integer("seeds", scope.quick ? 2 : scope.seeds, {1, 1000}, "how many seeds");
   scope.first_seed = flags.count("first-seed", 1, {0, kMaxSeed}, "the first of them");
-  const std::string out = flags.text("out", "", sweep ? "folder; by default results/sweep"
-                                                      : "folder; by default results/<protocol>[-quick]");
+  const std::string out = flags.text(
+      "out", "",
+      sweep ? "folder; by default results/sweep" : "folder; by default results/<protocol>[-quick]");
   const bool only_list = flags.boolean("list", false, "write the plan, and print a command for each run");
   const SchedulerSettings scheduling = SchedulerSettings::read(flags);
   return [=](const Strings& figures, const Options& rest) {
     const Options settings = gather_settings(rest);
     const Plan plan = sweep ? plan_sweep(settings, scope) : plan_reproduction(figures, settings, scope);
     const std::string name = sweep ? "sweep" : plan.job(plan.rows[0], "").settings.protocol;
-    return carry_out(plan, out.empty() ? "results/" + name + (scope.quick ? "-quick" : "") : out, scheduling, only_list);
+    return carry_out(plan, out.empty() ? "results/" + name + (scope.quick ? "-quick" : "") : out, scheduling,
+                     only_list);
   };
 }
 
 Work report_command(Options& flags) {
-  const std::string json = flags.text("marl-eval", "", "also write the curves to this JSON file, for marl-eval");
+  const std::string json =
+      flags.text("marl-eval", "", "also write the curves to this JSON file, for marl-eval");
   return [=](const Strings& words, const Options&) {
     const Plan plan = Plan::load(words[0]);
     const int status = print_report(words[0], plan);
@@ -157,7 +163,8 @@ Work eval_command(Options& flags) {
   return [=](const Strings& words, const Options& rest) {
     const Subject subject(words, rest, seed);
     std::cout << subject.title << "\n"
-              << describe_episodes(play_episodes(*subject.env, subject.policy, evaluation_rng(seed), episodes));
+              << describe_episodes(
+                     play_episodes(*subject.env, subject.policy, evaluation_rng(seed), episodes));
     return 0;
   };
 }
@@ -166,10 +173,12 @@ Work play_command(Options& flags) {
   const std::string out = flags.text("out", "episode.svg", "the file to write");
   const std::uint64_t seed = flags.count("seed", 1, {0, kMaxSeed}, "which episode");
   return [=](const Strings& words, const Options& rest) {
-    if (lowercase(fs::path(out).extension().string()) != ".svg") throw UsageError("--out needs a name ending in .svg");
+    if (lowercase(fs::path(out).extension().string()) != ".svg")
+      throw UsageError("--out needs a name ending in .svg");
     const Subject subject(words, rest, seed);
     const Learner* const learner = subject.stored ? &subject.stored->learner() : nullptr;
-    write_text(out, animate_episode(*subject.env, subject.policy, learner, evaluation_rng(seed), subject.title));
+    write_text(out,
+               animate_episode(*subject.env, subject.policy, learner, evaluation_rng(seed), subject.title));
     std::cout << "Wrote " << out << "\n";
     return 0;
   };
@@ -188,10 +197,12 @@ Work bench_command(Options& flags) {
   const std::string csv = flags.text("csv", "", "also write the table to this file");
   return [=](const Strings&, const Options&) {
     const Benchmark result = run_benchmark(seconds);
-    std::cout << "FMA peak of one core: " << fixed(result.peak_flops / 1e9, 0) << " GFLOP/s (" << simd::kName << ")\n\n"
-              << text_table(result.table) << "\nThe full paper: about " << fixed(result.paper_core_seconds / 3600, 1)
-              << " core-hours, or " << duration_text(result.paper_core_seconds / usable_cores()) << " on "
-              << usable_cores() << " core(s).\n";
+    std::cout << "FMA peak of one core: " << fixed(result.peak_flops / 1e9, 0) << " GFLOP/s (" << simd::kName
+              << ")\n\n"
+              << text_table(result.table) << "\nThe full paper: about "
+              << fixed(result.paper_core_seconds / 3600, 1) << " core-hours, or "
+              << duration_text(result.paper_core_seconds / usable_cores()) << " on " << usable_cores()
+              << " core(s).\n";
     std::string text;
     for (const Strings& row : result.table) text += csv_line(row);
     if (!csv.empty()) write_text(csv, text);
@@ -199,7 +210,9 @@ Work bench_command(Options& flags) {
   };
 }
 
-int read_threads(Options& flags) { return flags.integer("jobs", usable_cores(), {1, 4096}, "runs at a time"); }
+int read_threads(Options& flags) {
+  return flags.integer("jobs", usable_cores(), {1, 4096}, "runs at a time");
+}
 
 int print_tally(const std::vector<Strings>& rows, std::size_t failed) {
   std::cout << text_table(rows) << rows.size() - failed << " passed, " << failed << " failed\n";
@@ -229,7 +242,8 @@ Work smoke_command(Options& flags) {
 
 Work verify_command(Options& flags) {
   const int threads = read_threads(flags);
-  const int steps = flags.integer("steps", 0, {1, 1'000'000'000}, "how far to retrain; by default, about a minute in all");
+  const int steps =
+      flags.integer("steps", 0, {1, 1'000'000'000}, "how far to retrain; by default, about a minute in all");
   return [=](const Strings& words, const Options&) {
     std::vector<Strings> rows;
     std::size_t failed = 0;
@@ -242,28 +256,59 @@ Work verify_command(Options& flags) {
 }
 
 constexpr Command kCommands[] = {
-    {"reproduce", "[fig5a fig7d ...]", "train the runs behind the paper's figures, and report on them", {0, 99}, true,
+    {"reproduce",
+     "[fig5a fig7d ...]",
+     "train the runs behind the paper's figures, and report on them",
+     {0, 99},
+     true,
      [](Options& flags) { return experiment_command(flags, false); }},
     {"train", "--env E --algo A", "train one run", {0, 0}, true, train_command},
-    {"sweep", "--env E --algo A,B --SETTING X,Y", "train a grid of settings, and rank them", {0, 0}, true,
+    {"sweep",
+     "--env E --algo A,B --SETTING X,Y",
+     "train a grid of settings, and rank them",
+     {0, 0},
+     true,
      [](Options& flags) { return experiment_command(flags, true); }},
-    {"report", "DIR", "rebuild the figures, verdicts and page from stored runs", {1, 1}, false, report_command},
-    {"eval", "RUN_DIR | --env E --policy random|still|scripted", "measure a policy", {0, 1}, true, eval_command},
-    {"play", "RUN_DIR | --env E --policy random|still|scripted", "write an episode as an animated SVG", {0, 1}, true,
+    {"report",
+     "DIR",
+     "rebuild the figures, verdicts and page from stored runs",
+     {1, 1},
+     false,
+     report_command},
+    {"eval",
+     "RUN_DIR | --env E --policy random|still|scripted",
+     "measure a policy",
+     {0, 1},
+     true,
+     eval_command},
+    {"play",
+     "RUN_DIR | --env E --policy random|still|scripted",
+     "write an episode as an animated SVG",
+     {0, 1},
+     true,
      play_command},
     {"list", "", "show the tasks, methods, figures and protocols", {0, 0}, false, list_command},
     {"bench", "", "measure the speed of every method here", {0, 0}, false, bench_command},
-    {"smoke", "[TASK/METHOD ...]", "check every method against recorded hashes, in seconds", {0, 99}, false,
+    {"smoke",
+     "[TASK/METHOD ...]",
+     "check every method against recorded hashes, in seconds",
+     {0, 99},
+     false,
      smoke_command},
-    {"verify", "DIR", "retrain the start of published runs, and compare exactly", {1, 1}, false, verify_command},
+    {"verify",
+     "DIR",
+     "retrain the start of published runs, and compare exactly",
+     {1, 1},
+     false,
+     verify_command},
 };
 
 std::string overview() {
   std::vector<Strings> rows;
   for (const Command& command : kCommands) rows.push_back({command.name, command.summary});
   return "ddma reproduces \"DDMA: Discrepancy-Driven Multi-Agent Reinforcement Learning\".\n\n"
-         "Usage: ddma COMMAND [flags]\n\n" + text_table(rows) +
-         "\nTry `ddma reproduce --quick`, `ddma COMMAND --help` or `ddma --version`.\n";
+         "Usage: ddma COMMAND [flags]\n\n" +
+         text_table(rows) + "\nTry `ddma reproduce --quick`, `ddma COMMAND --help` or `ddma --version`.\n";
 }
 
 std::string help(const Command& command) {
@@ -275,9 +320,10 @@ std::string help(const Command& command) {
     rows.push_back({"--" + flag.name, flag.help + (shown ? " (default " + flag.default_value + ")" : "")});
   }
   const bool trains = flags.declares("checkpoint-every");
-  return trim(std::string("Usage: ddma ") + command.name + " " + command.usage) + " [flags]\n\nTo " + command.summary +
-         ".\n\n" + text_table(rows) +
-         (trains ? "\nSettings (`ddma list --settings` gives their defaults and limits):\n" + settings_help() : "");
+  return trim(std::string("Usage: ddma ") + command.name + " " + command.usage) + " [flags]\n\nTo " +
+         command.summary + ".\n\n" + text_table(rows) +
+         (trains ? "\nSettings (`ddma list --settings` gives their defaults and limits):\n" + settings_help()
+                 : "");
 }
 
 int dispatch(Strings arguments) {
@@ -286,10 +332,12 @@ int dispatch(Strings arguments) {
     std::cout << "ddma " DDMA_VERSION " (arithmetic " << current_arithmetic() << ", " << simd::kName << ")\n";
     return 0;
   }
-  const bool wants_help = std::erase_if(arguments, [](auto& word) { return word == "--help" || word == "-h"; }) > 0 ||
-                          arguments[0] == "help";
+  const bool wants_help =
+      std::erase_if(arguments, [](auto& word) { return word == "--help" || word == "-h"; }) > 0 ||
+      arguments[0] == "help";
   if (wants_help && !arguments.empty() && arguments[0] == "help") arguments.erase(arguments.begin());
-  const Command* const command = arguments.empty() ? nullptr : find_named(kCommands, normal_name(arguments[0]));
+  const Command* const command =
+      arguments.empty() ? nullptr : find_named(kCommands, normal_name(arguments[0]));
   if (command == nullptr && !arguments.empty()) {
     throw UsageError("there is no command '" + arguments[0] + "'. Valid: " + join(names_of(kCommands), ", "));
   }
@@ -298,12 +346,15 @@ int dispatch(Strings arguments) {
     return 0;
   }
   Strings words;
-  Options flags = Options::from_flags({arguments.begin() + 1, arguments.end()},
-                                      {"quick", "list", "settings", "self-touch", "transfer"}, words);
+  // Where a command takes no words, whatever follows a switch is its value, such as a sweep's true,false.
+  const Strings switches =
+      command->words.high > 0 ? Strings{"quick", "list", "self-touch", "transfer"} : Strings{};
+  Options flags = Options::from_flags({arguments.begin() + 1, arguments.end()}, switches, words);
   const Work work = command->read(flags);
   if (!command->takes_settings) flags.reject_unread(std::string("`ddma ") + command->name + "`");
   if (words.size() < command->words.low || words.size() > command->words.high) {
-    throw UsageError((words.size() < command->words.low ? "a folder is needed" : "unexpected '" + words.back() + "'") +
+    throw UsageError((words.size() < command->words.low ? "a folder is needed"
+                                                        : "unexpected '" + words[command->words.high] + "'") +
                      ". Usage: ddma " + command->name + " " + command->usage + " [flags]");
   }
   return work(words, flags.unread());

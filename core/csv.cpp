@@ -37,7 +37,8 @@ std::string csv_line(const Strings& cells) {
 }
 
 std::vector<Strings> read_csv(const std::filesystem::path& path, const Strings& header) {
-  const std::string text = read_text(path, std::uintmax_t{1} << 32), damaged = path.string() + " is damaged: ";
+  const std::string text = read_text(path, std::uintmax_t{1} << 32),
+                    damaged = path.string() + " is damaged: ";
   if (!text.ends_with('\n')) throw DamagedFile(damaged + "its last line is cut short");
   const Strings lines = split_lines(text);
   const Strings names = split_cells(lines[0]);
@@ -47,7 +48,8 @@ std::vector<Strings> read_csv(const std::filesystem::path& path, const Strings& 
   std::vector<Strings> rows;
   for (std::size_t i = 1; i < lines.size(); ++i) {
     if (!lines[i].empty() && rows.emplace_back(split_cells(lines[i])).size() != names.size()) {
-      throw DamagedFile(damaged + "line " + to_text(i + 1) + " should have " + to_text(names.size()) + " cells");
+      throw DamagedFile(damaged + "line " + to_text(i + 1) + " should have " + to_text(names.size()) +
+                        " cells");
     }
   }
   return rows;

@@ -44,9 +44,10 @@ Options Options::from_flags(const Strings& arguments, const Strings& switches, S
     const std::size_t equals = argument.find('=');
     const std::string name = normal_name(argument.substr(0, equals).substr(2));
     const std::string next = i + 1 < arguments.size() ? arguments[i + 1] : "--";
-    const bool takes_next = contains(switches, name)
-                                ? contains({"true", "false", "yes", "no", "on", "off", "1", "0"}, lowercase(next))
-                                : !next.starts_with("--");
+    const bool takes_next =
+        contains(switches, name)
+            ? contains({"true", "false", "yes", "no", "on", "off", "1", "0"}, lowercase(next))
+            : !next.starts_with("--");
     if (equals != std::string::npos) {
       options.add_once(name, argument.substr(equals + 1), "");
     } else if (takes_next) {
@@ -87,8 +88,8 @@ void Options::add_once(const std::string& name, const std::string& text, const s
   const auto earlier = given_.find(name);
   const std::string before = earlier == given_.end() ? text : earlier->second.text;
   set(name, text, place);
-  const bool same_number = parse_real(text) && parse_real(text) == parse_real(before) &&
-                           parse_count(text) == parse_count(before);
+  const bool same_number =
+      parse_real(text) && parse_real(text) == parse_real(before) && parse_count(text) == parse_count(before);
   if (lowercase(before) != lowercase(text) && !same_number) {
     refuse(name, "is given twice, as '" + before + "' and '" + text + "'; keep one");
   }

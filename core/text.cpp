@@ -100,7 +100,8 @@ std::string fixed(double value, int decimals) {
 
 std::string with_commas(std::int64_t value) {
   std::string digits = to_text(value);
-  for (int i = static_cast<int>(digits.size()) - 3; i > (value < 0 ? 1 : 0); i -= 3) digits.insert(digits.begin() + i, ',');
+  for (int i = static_cast<int>(digits.size()) - 3; i > (value < 0 ? 1 : 0); i -= 3)
+    digits.insert(digits.begin() + i, ',');
   return digits;
 }
 
@@ -123,6 +124,7 @@ std::optional<std::uint64_t> parse_count(std::string_view text) {
   std::uint64_t count = 0;
   const auto [end, error] = std::from_chars(plain.data(), plain.data() + plain.size(), count);
   if (error == std::errc{} && end == plain.data() + plain.size()) return count;
+  if (plain.ends_with(".000")) return std::nullopt;  // to many, 100.000 is a hundred thousand
   const std::optional<double> real = parse_real(text);
   if (!real || *real < 0 || *real > 0x1p53 || *real != std::floor(*real)) return std::nullopt;
   return static_cast<std::uint64_t>(*real);

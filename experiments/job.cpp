@@ -28,7 +28,8 @@ std::map<std::int64_t, fs::path, std::greater<>> usable_checkpoints(const Job& j
   for (const fs::directory_entry& entry : fs::directory_iterator(job.folder)) {
     const std::string number = split(entry.path().stem().string(), '-').back();
     const auto step = static_cast<std::int64_t>(parse_count(number).value_or(0));
-    if (entry.path() == checkpoint_file(job.folder, step) && step <= job.settings.loop.steps) found[step] = entry;
+    if (entry.path() == checkpoint_file(job.folder, step) && step <= job.settings.loop.steps)
+      found[step] = entry;
   }
   return found;
 }
@@ -71,24 +72,29 @@ std::string visits_text(const Corridor& corridor) {
   return text;
 }
 
-// The policy comes last: it marks the run as finished, and until then a checkpoint stays.
+// All are written before any replaces a shorter run's, which so survives a full disk. The settings go first
+// and the policy last: the run is finished only while their budgets agree.
 void save_results(const Job& job, Run& run) {
-  write_text(job.folder / kCurveFile, run.training().curve());
+  std::vector<fs::path> written;
+  const auto staged = [&](const char* name) { return written.emplace_back(job.folder / name += ".new"); };
+  write_text(staged(kSettingsFile), job.settings.text());
+  write_text(staged(kCurveFile), run.training().curve());
   if (const auto* corridor = dynamic_cast<const Corridor*>(&run.training().env())) {
-    write_text(job.folder / kVisitsFile, visits_text(*corridor));
+    write_text(staged(kVisitsFile), visits_text(*corridor));
   }
   if (job.settings.pretraining) {
-    write_text(job.folder / kPretrainingFile, run.experts().scores);
+    write_text(staged(kPretrainingFile), run.experts().scores);
     // Its bytes leave out the budget, so runs that borrow it still can after this one is lengthened.
     RunSettings unbudgeted = job.settings;
     std::erase_if(unbudgeted.declared, [](const Setting& setting) { return setting.name == "steps"; });
-    save_archive(job.folder / kPretrainedFile, "pretrained",
+    save_archive(staged(kPretrainedFile), "pretrained",
                  [&](Archive& archive) { archive(unbudgeted.text(), run.experts()); });
   }
-  write_text(job.folder / kSettingsFile, job.settings.text());
-  const fs::path policy = job.folder / kPolicyFile;
-  save_archive(policy, "policy",
-               with_settings(job, policy, [&](Archive& archive) { run.training().learner().policy_state(archive); }));
+  const fs::path policy = staged(kPolicyFile);
+  save_archive(policy, "policy", with_settings(job, policy, [&](Archive& archive) {
+                 run.training().learner().policy_state(archive);
+               }));
+  for (const fs::path& file : written) fs::rename(file, fs::path(file).replace_extension());
 }
 
 void remove_leftovers(const Job& job) {
@@ -106,14 +112,16 @@ void remove_partial_checkpoints(const Job& job) {
 std::int64_t finished_steps(const Job& job) {
   if (!fs::exists(job.folder / kPolicyFile)) return -1;
   const StoredPolicy policy(job.folder);
+  if (policy.steps() != policy.settings().loop.steps) return -1;
   try {
     load_curve(job.folder, policy.settings());
     failed_pretrainings(job.folder, policy.settings());
-    if (dynamic_cast<const Corridor*>(job.settings.env.get()) != nullptr) read_csv(job.folder / kVisitsFile, {"row"});
+    if (dynamic_cast<const Corridor*>(job.settings.env.get()) != nullptr)
+      read_csv(job.folder / kVisitsFile, {"row"});
   } catch (const UsageError& unreadable) {
     throw DamagedFile(unreadable.what());
   }
-  return policy.steps() == policy.settings().loop.steps ? policy.steps() : -1;
+  return policy.steps();
 }
 
 void require_same_run(const Job& job) {
@@ -123,7 +131,8 @@ void require_same_run(const Job& job) {
   }
   if (fs::exists(job.folder / kSettingsFile)) {
     const std::string difference = job.settings.difference_from(load_settings(job.folder));
-    if (!difference.empty()) throw UsageError(job.folder.string() + " holds another run: " + difference + remedy);
+    if (!difference.empty())
+      throw UsageError(job.folder.string() + " holds another run: " + difference + remedy);
   } else if (fs::exists(job.folder / kCurveFile) || fs::exists(job.folder / kPolicyFile)) {
     throw UsageError(job.folder.string() + " holds results but no " + kSettingsFile + remedy);
   }
@@ -148,7 +157,9 @@ bool train_locked(const Job& job, const JobHooks& hooks) {
       if (stopping) return false;
       saved = Timer::now();
     }
-    if (look) hooks.progress(static_cast<double>(run->team_steps()) / static_cast<double>(job.settings.loop.steps + 1));
+    if (look)
+      hooks.progress(static_cast<double>(run->team_steps()) /
+                     static_cast<double>(job.settings.loop.steps + 1));
     count %= 16;
     run->step();
   }
@@ -167,8 +178,9 @@ void sort_longest_first(std::vector<Job>& jobs) {
 
 bool is_finished(const Job& job) {
   if (job.settings.arithmetic != current_arithmetic()) {
-    throw UsageError("the settings are for arithmetic " + to_text(job.settings.arithmetic) + ", and this ddma has " +
-                     to_text(current_arithmetic()) + "; remove that setting to train with this one");
+    throw UsageError("the settings are for arithmetic " + to_text(job.settings.arithmetic) +
+                     ", and this ddma has " + to_text(current_arithmetic()) +
+                     "; remove that setting to train with this one");
   }
   require_same_run(job);
   load_pretrained(job.settings);

@@ -21,6 +21,13 @@ bool is_plain_name(const std::string& name) {
   return !name.empty() && name[0] != '.' && name.find('/') == std::string::npos;
 }
 
+std::string settings_text(const Options& common) {
+  std::string text;
+  for (const auto& [name, given] : common.given())
+    text += Options::line(name, given.text.empty() ? "true" : given.text);
+  return text;
+}
+
 }  // namespace
 
 Plan Plan::load(const fs::path& folder) {
@@ -35,18 +42,18 @@ Plan Plan::load(const fs::path& folder) {
     if (!steps || !is_plain_name(cells[0]) || !is_plain_name(cells[2])) {
       throw DamagedFile(file.string() + " is damaged at row " + to_text(plan.rows.size() + 1));
     }
-    plan.rows.push_back({cells[0], cells[1], cells[2], static_cast<std::int64_t>(*steps), split(cells[4], ' ')});
+    plan.rows.push_back(
+        {cells[0], cells[1], cells[2], static_cast<std::int64_t>(*steps), split(cells[4], ' ')});
   }
   return plan;
 }
 
 void Plan::save(const fs::path& folder) const {
-  std::string settings, table = csv_line(plan_header());
-  for (const auto& [name, given] : common.given()) settings += Options::line(name, given.text.empty() ? "true" : given.text);
+  std::string table = csv_line(plan_header());
   for (const PlanRow& row : rows) {
     table += csv_line({row.figure, row.label, row.run, to_text(row.steps), join(row.varied, " ")});
   }
-  write_text(folder / kSettingsFile, settings);
+  write_text(folder / kSettingsFile, settings_text(common));
   write_text(folder / kPlanFile, table);
 }
 
@@ -76,11 +83,13 @@ std::vector<Job> Plan::jobs(const fs::path& folder) const {
 
 Plan Plan::merged_with_stored(const fs::path& folder) const {
   const std::string remedy = ". Choose another --out, or remove the folder";
-  if (fs::exists(folder) && !fs::is_directory(folder)) throw UsageError(folder.string() + " is a file" + remedy);
+  if (fs::exists(folder) && !fs::is_directory(folder))
+    throw UsageError(folder.string() + " is a file" + remedy);
   if (!fs::exists(folder / kPlanFile)) {
-    const bool holds_run = fs::exists(folder / kSettingsFile) &&
-                           Options::from_lines(read_text(folder / kSettingsFile), kSettingsFile).given().contains("seed");
-    if (holds_run) throw UsageError(folder.string() + " holds a single run" + remedy);
+    // A process that died while saving this plan has left the same text.
+    if (fs::exists(folder / kSettingsFile) && read_text(folder / kSettingsFile) != settings_text(common)) {
+      throw UsageError(folder.string() + " holds a single run, or some other " + kSettingsFile + remedy);
+    }
     return *this;
   }
   // Every stored run must mean the same under the new common settings.
@@ -91,13 +100,15 @@ Plan Plan::merged_with_stored(const fs::path& folder) const {
   for (const PlanRow& row : rows) {
     if (!index.contains({row.figure, row.run})) merged.rows.push_back(row);
   }
+  if (merged.rows.size() == rows.size()) merged.rows = rows;  // in the order that a new folder would get
   std::map<std::string, std::int64_t> longest;
   for (const Plan* plan : {this, &stored}) {
     for (const PlanRow& row : plan->rows) longest[row.run] = std::max(longest[row.run], row.steps);
   }
   for (PlanRow& row : merged.rows) row.steps = longest[row.run];
   for (const PlanRow& row : stored.rows) {
-    const std::string difference = job(row, folder).settings.difference_from(stored.job(row, folder).settings);
+    const std::string difference =
+        job(row, folder).settings.difference_from(stored.job(row, folder).settings);
     if (!difference.empty()) throw UsageError(folder.string() + " holds other runs: " + difference + remedy);
   }
   return merged;

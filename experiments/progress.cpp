@@ -54,8 +54,8 @@ void Progress::show() {
   shown_at_ = seconds();
   const double share = done_ / total_, fresh = (done_ - resumed_) / total_;
   const double left = (1 - share) * (fresh > 0.02 ? shown_at_ / fresh : projected_seconds_);
-  const std::string status = fixed(100 * share, 0) + "%, " + to_text(finished_) + " of " + to_text(costs_.size()) +
-                             " runs done, about " + duration_text(left) + " left";
+  const std::string status = fixed(100 * share, 0) + "%, " + to_text(finished_) + " of " +
+                             to_text(costs_.size()) + " runs done, about " + duration_text(left) + " left";
   const int filled = std::clamp(static_cast<int>(share * kBarWidth), 0, kBarWidth);
   const std::string bar = "[" + std::string(filled, '#').append(kBarWidth - filled, '.') + "] ";
   std::cerr << (terminal_ ? kClearLine + bar + status : status + "\n");

@@ -30,7 +30,8 @@ Options read_config(const fs::path& file) {
   Options config = Options::from_lines(read_text(file), file.string());
   for (const char* name : {"map", "pretrained"}) {
     const auto given = config.remove(name);
-    if (given && given->text != "none") config.set(name, (file.parent_path() / given->text).string(), given->place);
+    if (given && given->text != "none")
+      config.set(name, (file.parent_path() / given->text).string(), given->place);
   }
   resolve_map(config);
   // A run's own settings.txt spells out every default. Those are dropped, so that a flag for another task,
@@ -45,7 +46,8 @@ Options read_config(const fs::path& file) {
 
 // Adds a row for each seed. `varied` names the task and method, then any swept settings.
 void add_seeds(Plan& plan, const std::string& figure, const Strings& varied, const Scope& scope) {
-  if (scope.first_seed - 1 > std::numeric_limits<std::uint64_t>::max() - scope.seeds && scope.first_seed > 0) {
+  if (scope.first_seed - 1 > std::numeric_limits<std::uint64_t>::max() - scope.seeds &&
+      scope.first_seed > 0) {
     throw UsageError("--first-seed leaves no room for " + to_text(scope.seeds) + " seeds; lower it");
   }
   Options trial = plan.common;
@@ -67,7 +69,8 @@ void add_seeds(Plan& plan, const std::string& figure, const Strings& varied, con
   const auto same = [&](const PlanRow& row) { return row.run == first_run && row.figure == figure; };
   if (std::any_of(plan.rows.begin(), plan.rows.end(), same)) return;
   if (plan.rows.size() + scope.seeds > kMaxRuns) {
-    throw UsageError("that is over the limit of " + to_text(kMaxRuns) + " runs; ask for fewer values or seeds");
+    throw UsageError("that is over the limit of " + to_text(kMaxRuns) +
+                     " runs; ask for fewer values or seeds");
   }
   for (int k = 0; k < scope.seeds; ++k) {
     const std::string seed = to_text(scope.first_seed + k);
@@ -84,11 +87,12 @@ Plan checked(Plan plan, const Options& asked) {
   }
   for (const auto& [name, given] : asked.given()) {
     if (known.contains(name)) continue;
-    asked.refuse(name, "is not a setting of any of these runs. Valid: " + join({known.begin(), known.end()}, ", ") +
-                           ", and the flags under --help");
+    asked.refuse(name, "is not a setting of any of these runs. Valid: " +
+                           join({known.begin(), known.end()}, ", ") + ", and the flags under --help");
   }
   plan.common.remove("steps");
-  if (!plan.common.given().contains("arithmetic")) plan.common.set("arithmetic", to_text(current_arithmetic()));
+  if (!plan.common.given().contains("arithmetic"))
+    plan.common.set("arithmetic", to_text(current_arithmetic()));
   return plan;
 }
 
@@ -103,7 +107,8 @@ void drop_chosen(Options& settings, const Strings& names, const std::string& rem
 // The values of a swept flag.
 Strings axis_values(const Options& settings, const std::string& name) {
   const std::string& list = settings.given().at(name).text;
-  if (contains({"steps", "grid", "arithmetic"}, name)) settings.refuse(name, "takes one value, with no comma");
+  if (contains({"steps", "grid", "arithmetic"}, name))
+    settings.refuse(name, "takes one value, with no comma");
   Strings values;
   for (const std::string& item : split(list, ',')) {
     const std::string value = trim(item);
@@ -135,7 +140,8 @@ Plan plan_reproduction(const Strings& figure_names, Options settings, const Scop
     if (find_named(figures(), wanted.emplace_back(normal_name(name))) != nullptr) continue;
     throw UsageError("there is no figure '" + name + "'. Valid: " + join(names_of(figures()), ", "));
   }
-  drop_chosen(settings, {"env", "algo", "seed"}, "name figures and --seeds, or use `ddma train` or `ddma sweep`");
+  drop_chosen(settings, {"env", "algo", "seed"},
+              "name figures and --seeds, or use `ddma train` or `ddma sweep`");
   Plan plan = {settings, {}};
   for (const Figure& figure : figures()) {
     if (!wanted.empty() && !contains(wanted, figure.name)) continue;
@@ -160,12 +166,15 @@ Plan plan_sweep(Options settings, const Scope& scope) {
     plan.common.remove(axis);
     std::vector<Strings> extended;
     for (const Strings& point : grid) {
-      for (const std::string& value : axis_values(settings, axis)) extended.emplace_back(point).push_back(axis + "=" + value);
+      for (const std::string& value : axis_values(settings, axis))
+        extended.emplace_back(point).push_back(axis + "=" + value);
     }
-    if (extended.size() > kMaxRuns) settings.refuse(axis, "makes over " + to_text(kMaxRuns) + " runs; ask for fewer");
+    if (extended.size() > kMaxRuns)
+      settings.refuse(axis, "makes over " + to_text(kMaxRuns) + " runs; ask for fewer");
     grid = extended;
   }
-  for (const Strings& point : grid) add_seeds(plan, "sweep-" + normal_name(split(point[0], '=').back()), point, scope);
+  for (const Strings& point : grid)
+    add_seeds(plan, "sweep-" + normal_name(split(point[0], '=').back()), point, scope);
   return checked(plan, settings);
 }
 
@@ -177,7 +186,8 @@ Strings list_commands(const Plan& plan, const fs::path& folder) {
     Strings words = {shell_quote(executable_path().string()), "train"};
     for (const Setting& setting : job.settings.declared) {
       const bool always = contains({"protocol", "seed", "steps", "arithmetic"}, setting.name);
-      if (always || setting.value != setting.default_value) words.push_back("--" + setting.name + " " + shell_quote(setting.value));
+      if (always || setting.value != setting.default_value)
+        words.push_back("--" + setting.name + " " + shell_quote(setting.value));
     }
     commands.push_back(join(words, " ") + " --out " + shell_quote(job.folder.string()));
   }

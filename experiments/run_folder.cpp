@@ -18,19 +18,23 @@ RunSettings parse_settings(const std::string& text, const fs::path& file) {
 void require_fit(const RunSettings& source, const RunSettings& run, const fs::path& folder) {
   const auto describe = [](const RunSettings& s) {
     const RuleSettings& rule = s.learner.rule;
-    return Strings{std::string("--env ") + s.task->name, "an own part of " + to_text(s.spaces.own) + " numbers",
-                   to_text(s.spaces.twins) + " twin(s)", "--width " + to_text(rule.actor.width),
-                   "--critic-width " + to_text(rule.critic.width), "--depth " + to_text(rule.actor.depth)};
+    return Strings{std::string("--env ") + s.task->name,
+                   "an own part of " + to_text(s.spaces.own) + " numbers",
+                   to_text(s.spaces.twins) + " twin(s)",
+                   "--width " + to_text(rule.actor.width),
+                   "--critic-width " + to_text(rule.critic.width),
+                   "--depth " + to_text(rule.actor.depth)};
   };
   const Strings has = describe(source), needs = describe(run);
   for (std::size_t i = 0; i < has.size(); ++i) {
     if (has[i] == needs[i]) continue;
-    throw UsageError("--pretrained " + folder.string() + " does not fit: it has " + has[i] + ", and this run " +
-                     needs[i] + ". Match its settings, or leave --pretrained out");
+    throw UsageError("--pretrained " + folder.string() + " does not fit: it has " + has[i] +
+                     ", and this run " + needs[i] + ". Match its settings, or leave --pretrained out");
   }
 }
 
-std::uint64_t read_pretrained(const fs::path& folder, const std::function<void(const RunSettings&, Archive&)>& read) {
+std::uint64_t read_pretrained(const fs::path& folder,
+                              const std::function<void(const RunSettings&, Archive&)>& read) {
   const fs::path file = folder / kPretrainedFile;
   if (!fs::exists(file)) {
     throw UsageError("--pretrained " + folder.string() + " holds no " + kPretrainedFile +
@@ -48,8 +52,10 @@ std::uint64_t read_pretrained(const fs::path& folder, const std::function<void(c
 RunSettings load_settings(const fs::path& folder) {
   const fs::path file = folder / kSettingsFile;
   Options options = Options::from_lines(read_text(file), file.string());
-  if (!options.given().contains("env") || !options.given().contains("algo") || !options.given().contains("seed")) {
-    throw UsageError(folder.string() + " is not a run's folder: " + kSettingsFile + " names no env, algo and seed");
+  if (!options.given().contains("env") || !options.given().contains("algo") ||
+      !options.given().contains("seed")) {
+    throw UsageError(folder.string() + " is not a run's folder: " + kSettingsFile +
+                     " names no env, algo and seed");
   }
   return RunSettings::read_all(options);
 }
@@ -74,7 +80,8 @@ std::vector<CurvePoint> load_curve(const fs::path& folder, const RunSettings& se
     curve.push_back({step, csv_number(file, row[1]), row[1]});
     step += settings.loop.eval_every;
   }
-  if (step <= settings.loop.steps) throw DamagedFile(file.string() + " is damaged: it lacks step " + to_text(step));
+  if (step <= settings.loop.steps)
+    throw DamagedFile(file.string() + " is damaged: it lacks step " + to_text(step));
   return curve;
 }
 
@@ -112,8 +119,9 @@ std::optional<Experts> load_pretrained(const RunSettings& settings) {
     archive(experts);
   });
   if (checksum != settings.pretraining->checksum) {
-    throw UsageError("--pretrained " + folder.string() +
-                     " is not the pre-training that pretrained-checksum records; remove that setting to use it");
+    throw UsageError(
+        "--pretrained " + folder.string() +
+        " is not the pre-training that pretrained-checksum records; remove that setting to use it");
   }
   return experts;
 }

@@ -21,8 +21,9 @@ int threads_that_fit(const std::vector<Job>& jobs, int requested) {
   std::vector<double> needs;
   for (const Job& job : jobs) {
     if (needs.emplace_back(estimate_footprint(job.settings).bytes) <= available) continue;
-    throw UsageError(job.settings.title() + ", needs about " + gigabytes(needs.back()) + " of memory, and there is " +
-                     gigabytes(available) + "; lower --replay-size, --batch, --width or --agents");
+    throw UsageError(job.settings.title() + ", needs about " + gigabytes(needs.back()) +
+                     " of memory, and there is " + gigabytes(available) +
+                     "; lower --replay-size, --batch, --width or --agents");
   }
   std::sort(needs.rbegin(), needs.rend());
   std::partial_sum(needs.begin(), needs.end(), needs.begin());

@@ -31,7 +31,8 @@ std::vector<Published> load_published(const fs::path& folder, const Plan& plan) 
     if (!files.contains(file)) {
       for (const Strings& cells : read_csv(folder / file, {"algo", "seed", "step", "return"})) {
         if (files[file][cells[0] + " seed=" + cells[1]].emplace(cells[2], cells[3]).second) continue;
-        throw DamagedFile(file + " holds step " + cells[2] + " of " + cells[0] + ", seed " + cells[1] + " twice");
+        throw DamagedFile(file + " holds step " + cells[2] + " of " + cells[0] + ", seed " + cells[1] +
+                          " twice");
       }
     }
     runs[row.run].row = &row;
@@ -55,14 +56,19 @@ Verification check(const Published& published, RunSettings settings, std::option
   settings.loop.steps = std::min(settings.loop.steps, steps ? *steps : affordable_steps(settings));
   settings.loop.steps -= settings.loop.steps % settings.loop.eval_every;
   Run run(settings, load_pretrained(settings));
-  run.finish();
+  try {
+    run.finish();
+  } catch (const Diverged& divergence) {
+    return {published.row->run, false, divergence.what()};
+  }
   const Strings lines = split_lines(run.training().curve());
   for (std::size_t i = 1; i < lines.size(); ++i) {
     const Strings cells = split(lines[i], ',');
     for (const auto& [file, curve] : published.curves) {
       const std::string stored = curve.contains(cells[0]) ? curve.at(cells[0]) : "nothing";
       if (stored == cells[1]) continue;
-      return {published.row->run, false, "step " + cells[0] + ": " + file + " has " + stored + ", retraining gives " + cells[1]};
+      return {published.row->run, false,
+              "step " + cells[0] + ": " + file + " has " + stored + ", retraining gives " + cells[1]};
     }
   }
   return {published.row->run, true, "to step " + to_text(settings.loop.steps)};
@@ -74,6 +80,11 @@ std::vector<Verification> verify(const fs::path& folder, std::optional<std::int6
   const Plan plan = Plan::load(folder);
   const std::vector<Published> runs = load_published(folder, plan);
   if (runs.empty()) throw UsageError(folder.string() + " holds no learning curves to verify");
+  if (const int stored = plan.job(*runs[0].row, folder).settings.arithmetic; stored != current_arithmetic()) {
+    throw UsageError(folder.string() + " holds results of arithmetic " + to_text(stored) +
+                     ", and this ddma has " + to_text(current_arithmetic()) +
+                     "; use the ddma that wrote them");
+  }
   std::vector<Verification> results(runs.size());
   for_each_parallel(runs.size(), threads, [&](std::size_t i) {
     results[i] = check(runs[i], plan.job(*runs[i].row, folder).settings, steps);

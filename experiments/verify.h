@@ -16,7 +16,9 @@ struct Verification {
 };
 
 // Retrains the first `steps` of each run in a folder's learning-curve figures, and compares every value's
-// digits with the figure's. Without `steps`, each run goes as far as about half a second of arithmetic allows.
-std::vector<Verification> verify(const std::filesystem::path& folder, std::optional<std::int64_t> steps, int threads);
+// digits with the figure's. Without `steps`, each run goes as far as about half a second of arithmetic
+// allows.
+std::vector<Verification> verify(const std::filesystem::path& folder, std::optional<std::int64_t> steps,
+                                 int threads);
 
 }  // namespace ddma
