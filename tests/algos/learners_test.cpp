@@ -6,12 +6,19 @@
 
 #include "tests/algos/trainer.h"
 
+#ifdef __has_feature
+#if __has_feature(thread_sanitizer)
+#define DDMA_SANITIZER_OWNS_NEW
+#endif
+#endif
+
 // These replace the global operators, to count allocations. The aligned array form is the one an Arena uses.
 namespace {
 
 thread_local std::int64_t allocations = 0;
 
-void* allocate(std::size_t size, std::align_val_t alignment = std::align_val_t{alignof(std::max_align_t)}) {
+[[maybe_unused]] void* allocate(std::size_t size,
+                                std::align_val_t alignment = std::align_val_t{alignof(std::max_align_t)}) {
   ++allocations;
   void* memory = nullptr;
   if (posix_memalign(&memory, static_cast<std::size_t>(alignment), std::max<std::size_t>(size, 1)) != 0)
@@ -21,6 +28,7 @@ void* allocate(std::size_t size, std::align_val_t alignment = std::align_val_t{a
 
 }  // namespace
 
+#ifndef DDMA_SANITIZER_OWNS_NEW
 void* operator new(std::size_t size) { return allocate(size); }
 void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
   ++allocations;
@@ -30,6 +38,7 @@ void* operator new[](std::size_t size, std::align_val_t alignment) { return allo
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
 void operator delete[](void* memory, std::align_val_t) noexcept { std::free(memory); }
+#endif
 
 namespace ddma::test {
 namespace {
@@ -214,6 +223,9 @@ void for_each_method(const std::function<void(const std::string&, Env&, const st
 }
 
 TEST(nothing_is_allocated_in_a_training_step) {
+#ifdef DDMA_SANITIZER_OWNS_NEW
+  skip("the thread sanitizer has its own operator new");
+#endif
   for_each_method([](const std::string& method, Env& env, const std::string& settings) {
     const std::int64_t at_start = allocations;
     Trainer t(method, env.spaces(), settings);

@@ -1,0 +1,115 @@
+// What the training loop hands to a learner, and what the replay then holds.
+#include "experiments/training.h"
+
+#include "tests/helpers.h"
+
+namespace ddma::test {
+namespace {
+
+constexpr int kCapacity = 37, kTimeLimit = 30;
+
+// Every number of a transition, in the order of `row_of`.
+Floats flat(const Transition& t) {
+  Floats all;
+  for (const auto& field : {t.observations, t.actions, t.rewards, t.next_observations}) {
+    all.insert(all.end(), field.begin(), field.end());
+  }
+  all.push_back(t.terminal ? 0 : 1);
+  return all;
+}
+
+Floats row_of(const Batch& b, int row) {
+  Floats all;
+  const auto add = [&](const Var& x) {
+    all.insert(all.end(), x.value().row(row).begin(), x.value().row(row).end());
+  };
+  const auto add_observations = [&](const Observations& o) {
+    for (int i = 0; i < static_cast<int>(o.own.size()); ++i) {
+      for (const Var& part : o[i]) add(part);
+    }
+  };
+  add_observations(b.o);
+  for (const Var& x : b.a) add(x);
+  for (const Var& x : b.r) add(x);
+  add_observations(b.o_next);
+  add(b.continues);
+  return all;
+}
+
+// Plays beside the loop in a world of its own, which no evaluation touches. It mostly follows the script, so
+// that episodes end at the goal as well as at the time limit.
+class Shadow : public Learner {
+ public:
+  Shadow(const Env& task, Workspace& work)
+      : work_(work),
+        env_(task.clone()),
+        rng_(work.root.fork(Stream::kWorld)),
+        replay_(work.spaces, kCapacity, work.budget) {
+    env_->reset(rng_);
+  }
+
+  Exploration exploration(int, const Vars&, const Clock&) override { return {}; }
+
+  void act(int i, const Vars& o, const Exploration&, std::span<float> action) override {
+    CHECK(values_of(o[0].value())[0] == observe(*env_)[i * work_.spaces.observation()]);
+    Floats scripted(actions_.size());
+    env_->scripted(scripted);
+    std::copy_n(&scripted[i * kActions], kActions, action.begin());
+    if (episodes_ % 2 == 1) random_action(work_.spaces.discrete, work_.acting_rng, action);
+    std::copy(action.begin(), action.end(), &actions_[i * kActions]);
+  }
+
+  void learn(const Transition& transition, const Clock& clock) override {
+    const Floats before = observe(*env_);
+    Floats rewards(work_.spaces.agents);
+    const bool at_goal = env_->step(actions_, rewards, rng_);
+    real_.push_back(flat({before, actions_, rewards, observe(*env_), at_goal}));
+    CHECK(transition.ends_episode == (++episode_steps_ == kTimeLimit || at_goal));
+    if (transition.ends_episode) {
+      ++(at_goal ? goals : time_limits);
+      ++episodes_;
+      episode_steps_ = 0;
+      env_->reset(rng_);
+    }
+    CHECK(clock.steps == std::ssize(real_) && clock.episodes == episodes_);
+
+    replay_.store(transition);
+    if (clock.steps % 17 != 0) return;
+    const Tape::Scope scope(work_.tape);
+    const Batch stored = replay_.recent(work_.tape, 0, replay_.size());
+    for (int age = 0; age < replay_.size(); ++age) CHECK(row_of(stored, age) == real_.rbegin()[age]);
+  }
+
+  Var best_actions(int, const Vars& o) const override { return work_.tape.zeros(o[0].rows(), kActions); }
+  void policy_state(Archive&) override {}
+  void state(Archive&) override {}
+
+  int goals = 0, time_limits = 0;
+
+ private:
+  Workspace& work_;
+  std::unique_ptr<Env> env_;
+  Rng rng_;
+  Replay replay_;
+  Floats actions_ = Floats(work_.spaces.agents * kActions);
+  std::vector<Floats> real_;
+  int episodes_ = 0, episode_steps_ = 0;
+};
+
+TEST(every_stored_transition_is_one_real_step) {
+  for (const Task& task : tasks()) {
+    const Context context(task.name);
+    const std::unique_ptr<Env> env = make_env(task.name);
+    const LoopSettings loop = {
+        .steps = 170, .episode_length = kTimeLimit, .eval_every = 23, .eval_episodes = 2};
+    Training training(*env, loop, Rng(5), 5,
+                      [&](Workspace& work) { return std::make_unique<Shadow>(*env, work); });
+    while (!training.finished()) training.step();
+    const auto& shadow = dynamic_cast<const Shadow&>(training.learner());
+    CHECK(shadow.time_limits > 1 && (shadow.goals > 1 || !env->spaces().discrete));
+    CHECK(training.steps() == 170 && split_lines(training.curve()).size() == 2 + 170 / 23);
+  }
+}
+
+}  // namespace
+}  // namespace ddma::test
