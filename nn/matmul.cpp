@@ -53,7 +53,9 @@ template <bool Transposed, int Rows>
 template <bool Transposed, int Vectors, int Rows>
 [[gnu::always_inline]] inline void multiply_tile(const Block& block, int first, Terms terms) {
   const std::ptrdiff_t row_step = Transposed ? 1 : block.a_stride, term_step = Transposed ? block.a_stride : 1;
-  const float* const a = block.a + first * row_step;
+  const float* a[Rows];
+#pragma GCC unroll 8
+  for (int r = 0; r < Rows; ++r) a[r] = block.a + (first + r) * row_step;
   Vec sum[Rows * Vectors];
 #pragma GCC unroll 16
   for (int i = 0; i < Rows * Vectors; ++i) {
@@ -64,7 +66,7 @@ template <bool Transposed, int Vectors, int Rows>
     const float* const b = block.b + k * block.stride;
 #pragma GCC unroll 16
     for (int i = 0; i < Rows * Vectors; ++i) {
-      const Vec factor = simd::splat(a[i / Vectors * row_step + k * term_step]);
+      const Vec factor = simd::splat(a[i / Vectors][k * term_step]);
       sum[i] = simd::fma(factor, simd::load(b + i % Vectors * kLanes), sum[i]);
     }
   }
