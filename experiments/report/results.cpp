@@ -1,0 +1,212 @@
+#include "experiments/report/results.h"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "core/csv.h"
+#include "core/errors.h"
+#include "envs/corridor.h"
+#include "experiments/evaluation.h"
+
+namespace ddma {
+namespace {
+
+namespace fs = std::filesystem;
+
+void add_once(Strings& list, const std::string& item) {
+  if (!contains(list, item)) list.push_back(item);
+}
+
+// Equal for runs in the same world, whatever their method.
+std::string task_settings(const RunSettings& settings) {
+  Options options = Options::from_lines(settings.text(), kSettingsFile);
+  settings.task->make(options);
+  std::string text = settings.task->name;
+  for (const Setting& setting : options.declared()) text += Options::line(setting.name, setting.value);
+  return text;
+}
+
+Yardsticks measure_yardsticks(const Env& task) {
+  // A step costs about the square of the team. This much work is 2,000 episodes of the paper's tasks.
+  constexpr int kWork = 2000 * 3 * 3 * 100;
+  const Spaces spaces = task.spaces();
+  const int episodes = std::clamp(kWork / spaces.agents / spaces.agents / spaces.episode_length, 10, 2000);
+  const auto score = [&](const char* name) {
+    return mean_return(play_episodes(task, yardstick_policy(name, 1), evaluation_rng(1), episodes));
+  };
+  return {score("random"), score("still"), score("scripted")};
+}
+
+Sample load_visits(const fs::path& file, const Grid& grid) {
+  Sample visits;
+  for (const Strings& row : read_csv(file, {"row", "col", "visits"})) {
+    const int cell = static_cast<int>(visits.size());
+    if (row[0] != to_text(cell / grid.cols()) || row[1] != to_text(cell % grid.cols())) break;
+    if (visits.emplace_back(csv_number(file, row[2])) < 0)
+      throw DamagedFile(file.string() + " has a negative count");
+  }
+  if (std::ssize(visits) != grid.size())
+    throw DamagedFile(file.string() + " is damaged: it does not fit the map");
+  return visits;
+}
+
+// Throws if the run is missing, damaged or foreign.
+RunResult load_run(const Job& job) {
+  if (!fs::exists(job.folder)) throw UsageError("it is missing");
+  if (!fs::exists(job.folder / kPolicyFile)) throw UsageError(std::string("it has no ") + kPolicyFile);
+  const StoredPolicy policy(job.folder);
+  RunResult run = {policy.settings(), job.folder, {}, {}};
+  if (const std::string difference = job.settings.difference_from(run.settings); !difference.empty()) {
+    const bool names_path = difference.starts_with("pretrained ");
+    throw UsageError("it is not the planned run: " + (names_path ? "pretrained differs" : difference));
+  }
+  if (policy.steps() != run.settings.loop.steps)
+    throw DamagedFile("its policy and its settings differ in steps");
+  run.curve = load_curve(job.folder, run.settings);
+  const std::int64_t budget = std::min(job.settings.loop.steps, run.settings.loop.steps);
+  std::erase_if(run.curve, [&](const CurvePoint& point) { return point.step > budget; });
+  if (const auto* corridor = dynamic_cast<const Corridor*>(run.settings.env.get())) {
+    run.visits = load_visits(job.folder / kVisitsFile, corridor->grid());
+  }
+  return run;
+}
+
+// Messages must read the same wherever the experiment's folder is.
+std::string without_folder(std::string message, const fs::path& run_folder) {
+  const std::string prefix = (run_folder / "").string();
+  for (std::size_t at = 0; (at = message.find(prefix)) != std::string::npos;)
+    message.erase(at, prefix.size());
+  return message.starts_with(run_folder.string()) ? "it" + message.substr(run_folder.string().size())
+                                                  : message;
+}
+
+Series load_series(const fs::path& folder, const Plan& plan, const std::string& figure,
+                   const std::string& label, Results& results) {
+  std::multimap<std::uint64_t, Job> by_seed;
+  for (const PlanRow& row : plan.rows) {
+    if (row.figure != figure || row.label != label) continue;
+    const Job job = plan.job(row, folder);
+    by_seed.emplace(job.settings.seed, job);
+  }
+  Series series = {label, {}, std::numeric_limits<std::int64_t>::max(), false, {}};
+  for (const auto& [seed, job] : by_seed) {
+    const std::string name = job.folder.filename().string();
+    try {
+      RunResult run = load_run(job);
+      for (const std::string& line : failed_pretrainings(job.folder, run.settings)) {
+        add_once(results.failed_pretrainings, name + ": " + line.substr(run.settings.title().size() + 2));
+      }
+      const std::int64_t steps = run.settings.loop.steps, planned = job.settings.loop.steps;
+      if (steps < planned) {
+        series.unfinished = true;
+        add_once(results.problems,
+                 name + " has only " + with_commas(steps) + " of " + with_commas(planned) + " steps");
+      }
+      series.steps = std::min({series.steps, steps, planned});
+      series.runs.push_back(std::move(run));
+    } catch (const std::runtime_error& error) {
+      add_once(results.problems, name + " is left out: " + without_folder(error.what(), job.folder));
+    }
+  }
+  return series;
+}
+
+// Curves are compared over the same steps, unless the budget is what a sweep varies.
+void cut_to_common_length(std::vector<Series>& all) {
+  for (Series& series : all) {
+    if (series.label.find(" steps=") != std::string::npos) continue;
+    for (const Series& other : all) series.steps = std::min(series.steps, other.steps);
+  }
+}
+
+FigureResults load_figure(const fs::path& folder, const Plan& plan, const std::string& name,
+                          Results& results) {
+  FigureResults figure = {name, "Sweep on " + name.substr(name.find('-') + 1), Figure::Kind::kCurves, {}};
+  if (const Figure* const known = find_named(figures(), name)) {
+    figure = {name, "Fig. " + name.substr(3) + ": " + known->title, known->kind, {}};
+  }
+  Strings labels;
+  for (const PlanRow& row : plan.rows) {
+    if (row.figure == name) add_once(labels, row.label);
+  }
+  for (const std::string& label : labels) {
+    Series series = load_series(folder, plan, name, label, results);
+    if (!series.runs.empty()) figure.series.push_back(std::move(series));
+  }
+  cut_to_common_length(figure.series);
+  return figure;
+}
+
+}  // namespace
+
+std::string Series::title() const {
+  const Method& method = *settings().method;
+  return label.starts_with(method.name) ? method.title + label.substr(std::string(method.name).size())
+                                        : label;
+}
+
+std::vector<Sample> Series::returns() const {
+  std::vector<Sample> all;
+  for (const RunResult& run : runs) {
+    Sample& values = all.emplace_back();
+    for (const CurvePoint& point : run.curve) {
+      if (point.step <= steps) values.push_back(point.value);
+    }
+  }
+  return all;
+}
+
+const Grid& Series::grid() const {
+  const auto* const corridor = dynamic_cast<const Corridor*>(settings().env.get());
+  if (corridor == nullptr)
+    throw UsageError("the plan puts " + settings().title() + " in a figure of the corridor");
+  return corridor->grid();
+}
+
+Results Results::load(const fs::path& folder, const Plan& plan) {
+  Strings planned, names = names_of(ddma::figures());
+  for (const PlanRow& row : plan.rows) add_once(planned, row.figure);
+  for (const std::string& name : planned) add_once(names, name);
+  Results results;
+  std::map<std::string, Yardsticks> measured;
+  for (const std::string& name : names) {
+    if (!contains(planned, name)) continue;
+    FigureResults figure = load_figure(folder, plan, name, results);
+    for (Series& series : figure.series) {
+      const auto [entry, is_new] = measured.try_emplace(task_settings(series.settings()));
+      if (is_new) entry->second = measure_yardsticks(*series.settings().env);
+      series.yardsticks = entry->second;
+    }
+    results.figures.push_back(std::move(figure));
+  }
+  return results;
+}
+
+bool Results::has_runs() const {
+  return std::any_of(figures.begin(), figures.end(),
+                     [](const FigureResults& f) { return !f.series.empty(); });
+}
+
+double start_of(const Sample& returns) {
+  return average(Sample(returns.begin(), returns.begin() + (std::ssize(returns) - 1) / 100 + 1));
+}
+
+double end_of(const Sample& returns) {
+  const std::ptrdiff_t last = std::ssize(returns) - 1;
+  return average(Sample(returns.begin() + std::min(last * 9 / 10 + 1, last), returns.end()));
+}
+
+double area_of(const Sample& returns) {
+  if (returns.size() == 1) return returns[0];
+  const double sum = std::accumulate(returns.begin(), returns.end(), 0.0);
+  return (sum - (returns.front() + returns.back()) / 2) / static_cast<double>(returns.size() - 1);
+}
+
+Sample per_seed(const std::vector<Sample>& returns, double (*summary)(const Sample&)) {
+  Sample values;
+  for (const Sample& run : returns) values.push_back(summary(run));
+  return values;
+}
+
+}  // namespace ddma
