@@ -27,7 +27,8 @@ constexpr Bundle kBundles[] = {
     {"tuned", "", "", "steps = 250k"},
     {"tuned", kParticles, "", "train-episode-length = 25 \n gamma = 0.85 \n action-penalty = 0.01"},
     {"tuned", kParticles, "", "sigma-start = 0.4 \n sigma-end = 0.2"},
-    {"tuned", kParticles, kDdmaFamily, "twin-reward = assigned \n pretrain-steps = 20k"},
+    {"tuned", "navigation", kDdmaFamily, "twin-reward = assigned \n pretrain-steps = 8k"},  // for each of 3 twins
+    {"tuned", kParticles, kDdmaFamily, "pretrain-steps = 24k \n alpha-start = 2"},
     {"tuned", "corridor", "", "gamma = 0.9"},
     {"tuned", "corridor", kDdmaFamily, "epsilon-start = 0.2 \n pretrain-epsilon-start = 1"},
     {"tuned", "corridor", kDdmaFamily, "actor-rate = 2e-5 \n pretrain-actor-rate = 1e-4"},
