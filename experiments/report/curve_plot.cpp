@@ -10,7 +10,7 @@ namespace {
 
 constexpr double kWidth = 680, kLeft = 66, kTop = 40, kPlotWidth = 548, kPlotHeight = 300;
 constexpr double kBottom = kTop + kPlotHeight, kLineHeight = 17;
-constexpr std::size_t kMostPoints = 100, kMostBands = 8, kMostSingleRuns = 60;  // more would hide the means
+constexpr std::size_t kMostPoints = 50, kMostBands = 8, kMostSingleRuns = 60;  // more would hide the means
 
 struct Curve {
   std::string title, colour, dashes;

@@ -128,7 +128,7 @@ std::string animate_episode(const Env& task, const Policy& policy, const Learner
   const double seconds = std::min(10.0, 0.4 * static_cast<double>(frames.size()));
 
   const Camera camera(frames);
-  std::string svg;
+  std::string svg = svg_box({kMargin - 4, kTop - 4}, kSide + 8, camera.height + 8, "#f6f6f6");
   for (std::size_t i = 0; i < latest.shapes.size(); ++i) svg += animate_shape(frames, i, camera, seconds);
   double y = kTop + camera.height + 10;
   svg += element("rect", {{"x", kMargin}, {"y", y}, {"width", 0.0}, {"height", 3}, {"fill", kFaintInk}},

@@ -1,5 +1,6 @@
 #include "experiments/report/page.h"
 
+#include <cmath>
 #include <set>
 
 #include "experiments/report/inspect.h"
@@ -114,8 +115,8 @@ Strings advantages_of_ddma(const Results& results) {
   const double own = decay(ddma[0]), theirs = decay(mapg[0]);
   if (own > 0 && own < theirs) {
     notes.push_back("In the corridor its ε falls " + to_text(static_cast<float>(theirs / own)) +
-                    " times faster than MAPG's: over " + fixed(own, 0) + " training phases, against " +
-                    fixed(theirs, 0) + ".");
+                    " times faster than MAPG's: over " + with_commas(std::llround(own)) +
+                    " training phases, against " + with_commas(std::llround(theirs)) + ".");
   }
   return notes;
 }
