@@ -26,7 +26,8 @@ DdmaSettings DdmaSettings::read(Options& from, bool discrete) {
                          "g is max(0, p - 0.5), or 2p where p > 0.5") == "doubled",
              focus == "random"};
   if (discrete) {
-    s.focus->counts_episodes = from.choice("focus-clock", "step", {"step", "episode"}, "T in Eq. 6") == "episode";
+    s.focus->counts_episodes =
+        from.choice("focus-clock", "step", {"step", "episode"}, "T in Eq. 6") == "episode";
   } else {
     s.focus->alpha = Schedule::read(from, "alpha", {0.2F, 0.01F, 500'000}, 100, "alpha in Eq. 5", "steps");
   }
@@ -40,8 +41,8 @@ Expert::Expert(const RuleSettings& settings, int own) {
 }
 
 Var discrepancy(Var q_multi, Var q_single, float k) {
-  const Var log_multi = log_softmax(k * q_multi);    // Eq. 2
-  const Var log_single = log_softmax(k * q_single);  // Eq. 3
+  const Var log_multi = log_softmax(k * q_multi);          // Eq. 2
+  const Var log_single = log_softmax(k * q_single);        // Eq. 3
   return row_dot(exp(log_multi), log_multi - log_single);  // Eq. 1
 }
 
@@ -50,7 +51,8 @@ float focus_gain(float p, const FocusSettings& settings) {
   return settings.doubled_gain ? 2 * p : p - 0.5F;
 }
 
-Exploration focused(Exploration plain, float g, bool discrete, const Clock& clock, const FocusSettings& settings) {
+Exploration focused(Exploration plain, float g, bool discrete, const Clock& clock,
+                    const FocusSettings& settings) {
   // Eq. 5: σ = α g
   if (!discrete) return {plain.epsilon, settings.alpha.at(clock.steps) * g};
   // Eq. 6: ε ← min(ε + g / √T, 1)
@@ -85,7 +87,8 @@ class Ddma : public Learner {
     const Exploration plain = base_->exploration(i, o, clock);
     if (!focus_) return plain;
     const bool elsewhere = focus_->at_random_places && base_->replay().size() > 0;
-    const float p = detectors_[i](elsewhere ? base_->replay().sample(work_.tape, rng_, 1, focus_->window).o[i] : o)(0, 0);
+    const float p =
+        detectors_[i](elsewhere ? base_->replay().sample(work_.tape, rng_, 1, focus_->window).o[i] : o)(0, 0);
     work_.diagnostics.add(Diagnostics::kMeanP, p);
     return focused(plain, focus_gain(p, *focus_), work_.spaces.discrete, clock, *focus_);
   }

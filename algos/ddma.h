@@ -9,11 +9,11 @@ namespace ddma {
 
 struct FocusSettings {
   DetectorSettings detector;
-  int every, window;      // how often the detector is fitted, and on how many transitions
-  float k;                // Eq. 2 and 3
-  bool doubled_gain;      // the released code's g
-  bool at_random_places;  // a control: as much exploration, wherever the agent is
-  Schedule alpha{};       // Eq. 5
+  int every, window;             // how often the detector is fitted, and on how many transitions
+  float k;                       // Eq. 2 and 3
+  bool doubled_gain;             // the released code's g
+  bool at_random_places;         // a control: as much exploration, wherever the agent is
+  Schedule alpha{};              // Eq. 5
   bool counts_episodes = false;  // T in Eq. 6
 };
 
@@ -39,7 +39,8 @@ Var discrepancy(Var q_multi, Var q_single, float k);
 float focus_gain(float p, const FocusSettings& settings);
 
 // Eq. 5 for continuous actions, and Eq. 6 for discrete ones.
-Exploration focused(Exploration plain, float g, bool discrete, const Clock& clock, const FocusSettings& settings);
+Exploration focused(Exploration plain, float g, bool discrete, const Clock& clock,
+                    const FocusSettings& settings);
 
 // `experts` holds one for all agents, or one each, and must outlive the learner.
 std::unique_ptr<Learner> make_ddma(const DdmaSettings& settings, std::unique_ptr<ActorCritic> base,

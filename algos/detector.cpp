@@ -84,7 +84,8 @@ Detector::Fit Detector::fit(Var observations, std::span<const float> discrepancy
   const int draws = 2 * settings_.batch;
   for (int step = 1; step <= settings_.steps; ++step) {
     const Tape::Scope scope(tape);
-    const CountedBatch b = draw_counted(distinct.inputs[0], {rows.first(zeros), rows.last(ones)}, settings_.batch, rng);
+    const CountedBatch b =
+        draw_counted(distinct.inputs[0], {rows.first(zeros), rows.last(ones)}, settings_.batch, rng);
     adam_.minimize(tape, [&] { return cross_entropy((*network_)({b.rows}), b.counts, draws); });
     if (step < settings_.steps) continue;
     const float right_per_row = mean(row_dot(greedy((*network_)({b.rows})), b.counts))(0, 0);

@@ -12,7 +12,16 @@ namespace ddma {
 
 class Diagnostics {
  public:
-  enum Column : std::uint8_t { kCriticLoss, kActorLoss, kMeanQ, kEpsilon, kSigma, kThreshold, kAccuracy, kMeanP };
+  enum Column : std::uint8_t {
+    kCriticLoss,
+    kActorLoss,
+    kMeanQ,
+    kEpsilon,
+    kSigma,
+    kThreshold,
+    kAccuracy,
+    kMeanP
+  };
   static constexpr const char* kHeader =
       "critic_loss,actor_loss,mean_q,epsilon,sigma,threshold,detector_accuracy,mean_p";
 

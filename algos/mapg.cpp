@@ -57,20 +57,25 @@ class Mapg : public ActorCritic {
       const auto target_policy = [&](const Vars& o) { return mixed_policy(actors_[j].target(o), epsilon); };
       a_next.push_back(sample(per_distinct_row(b.o_next[j], target_policy), work_.sampling_rng));
     }
-    const Vars now = make_pairs(b.o.own, b.a).with_first(i), next = make_pairs(b.o_next.own, a_next).with_first(i);
+    const Vars now = make_pairs(b.o.own, b.a).with_first(i),
+               next = make_pairs(b.o_next.own, a_next).with_first(i);
 
     // y = r + γ Q'(o', a'), and L = E[(Q(o, a) − y)²]
     const Var q_next = per_distinct_row(next, [&](const Vars& pairs) { return q.target(pairs); });
-    fit_critic(i, b.r[i] + settings_.gamma * (b.continues * q_next), [&] { return per_distinct_row(now, q); });
+    fit_critic(i, b.r[i] + settings_.gamma * (b.continues * q_next),
+               [&] { return per_distinct_row(now, q); });
 
     // A = Q(o, a) − Σ_b π_ε(b | o_i) Q(o, b, a_−i), and L = −E[A log π_ε(a_i | o_i)]
-    const Var values = per_distinct_row(now, [&](const Vars& pairs) { return action_values(q.network(), pairs); });
+    const Var values =
+        per_distinct_row(now, [&](const Vars& pairs) { return action_values(q.network(), pairs); });
     fit_actor(i, [&] {
-      const Var policy = per_distinct_row(b.o[i], [&](const Vars& o) { return mixed_policy(pi(o), epsilon); });
+      const Var policy =
+          per_distinct_row(b.o[i], [&](const Vars& o) { return mixed_policy(pi(o), epsilon); });
       const Var advantage = row_dot(b.a[i] - constant(policy), values);
       const Var log_policy = log(policy);
       const Var loss = -mean(advantage * row_dot(b.a[i], log_policy));
-      return settings_.entropy_bonus > 0 ? loss + settings_.entropy_bonus * mean(row_dot(policy, log_policy)) : loss;
+      return settings_.entropy_bonus > 0 ? loss + settings_.entropy_bonus * mean(row_dot(policy, log_policy))
+                                         : loss;
     });
 
     pi.move_target(settings_.tau);

@@ -11,16 +11,25 @@ constexpr NetworkChoice kNoisyMlp = {make_noisy_mlp, 64, 3}, kProliferative = {m
 constexpr Method kMethods[] = {
     {"ddma", "DDMA", "single-agent transfer, and exploration focused by the detector", Rule::kDdma,
      kProliferative, kProliferative},
-    {"ddma-e", "DDMA-E", "DDMA without the detector", Rule::kDdma, kProliferative, kProliferative, "focus = off"},
+    {"ddma-e", "DDMA-E", "DDMA without the detector", Rule::kDdma, kProliferative, kProliferative,
+     "focus = off"},
     {"ddma-n", "DDMA-N", "DDMA without the transfer", Rule::kDdma, kProliferative, kProliferative,
      "transfer = false"},
     {"mapg", "MAPG", "policy gradient with a centralised critic", Rule::kMapg, kGridMlp, kGridMlp},
     {"vdn", "VDN", "Q-learning on a sum of utilities", Rule::kValueMixing, kGridMlp, {make_sum_mixer}},
-    {"qmix", "QMIX", "Q-learning on a monotonic mix of utilities", Rule::kValueMixing, kGridMlp,
+    {"qmix",
+     "QMIX",
+     "Q-learning on a monotonic mix of utilities",
+     Rule::kValueMixing,
+     kGridMlp,
      {make_monotonic_mixer, 64}},
     {"maddpg", "MADDPG", "deterministic actors with centralised critics", Rule::kMaddpg, kMlp, kMlp},
     {"maac", "MAAC", "MADDPG with an attention critic", Rule::kMaddpg, kWideMlp, {make_maac_critic, 64}},
-    {"g2anet", "G2ANet", "MADDPG with a gated attention critic", Rule::kMaddpg, kWideMlp,
+    {"g2anet",
+     "G2ANet",
+     "MADDPG with a gated attention critic",
+     Rule::kMaddpg,
+     kWideMlp,
      {make_g2anet_critic, 64}},
     {"noisy-maddpg", "Noisy-MADDPG", "MADDPG with noisy layers", Rule::kMaddpg, kNoisyMlp, kNoisyMlp},
 };
@@ -66,7 +75,8 @@ MethodSettings MethodSettings::read(const Method& method, const Spaces& spaces, 
   return s;
 }
 
-std::unique_ptr<ActorCritic> make_actor_critic(Rule base, const RuleSettings& settings, Workspace& workspace) {
+std::unique_ptr<ActorCritic> make_actor_critic(Rule base, const RuleSettings& settings,
+                                               Workspace& workspace) {
   return base == Rule::kMapg ? make_mapg(settings, workspace) : make_maddpg(settings, workspace);
 }
 

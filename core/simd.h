@@ -90,7 +90,8 @@ using LaneIndices = std::make_integer_sequence<int, kLanes>;
 
 // 0, 1, 2, ...
 inline Ints lane_index() {
-  return []<int... I>(std::integer_sequence<int, I...>) { return Ints{I...}; }(LaneIndices{});
+  return []<int... I>(std::integer_sequence<int, I...>) { return Ints{I...}; }
+  (LaneIndices{});
 }
 
 // x with every lane from `count` on set to zero.
@@ -110,7 +111,8 @@ template <int Half>
 Vec interleave(Vec a, Vec b) {
   return [&]<int... I>(std::integer_sequence<int, I...>) {
     return __builtin_shufflevector(a, b, (Half * kLanes / 2 + I / 2 + I % 2 * kLanes)...);
-  }(LaneIndices{});
+  }
+  (LaneIndices{});
 }
 
 // The sum of all lanes, by folding the upper half onto the lower until one is left.
@@ -118,7 +120,8 @@ template <int Half = kLanes / 2>
 float fold(Vec x) {
   x += [&]<int... I>(std::integer_sequence<int, I...>) {
     return __builtin_shufflevector(x, x, (I ^ Half)...);
-  }(LaneIndices{});
+  }
+  (LaneIndices{});
   if constexpr (Half == 1) {
     return x[0];
   } else {

@@ -18,7 +18,9 @@ class Defense : public Particles {
   }
 
   std::unique_ptr<Env> clone() const override { return std::make_unique<Defense>(*this); }
-  std::unique_ptr<Env> twin(int /*agent*/) const override { return std::make_unique<Defense>(layout_.alone()); }
+  std::unique_ptr<Env> twin(int /*agent*/) const override {
+    return std::make_unique<Defense>(layout_.alone());
+  }
 
   void scripted(std::span<float> actions) const override {
     for (int i = 0; i < layout_.learners; ++i) steer(i, landmarks[i], {}, actions);

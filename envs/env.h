@@ -75,7 +75,8 @@ class Env {
 // Uniform over a task's actions.
 inline void random_action(bool discrete, Rng& rng, std::span<float> action) {
   const int chosen = discrete ? rng.below(kActions) : 0;
-  for (int k = 0; k < kActions; ++k) action[k] = discrete ? static_cast<float>(k == chosen) : rng.uniform(-1, 1);
+  for (int k = 0; k < kActions; ++k)
+    action[k] = discrete ? static_cast<float>(k == chosen) : rng.uniform(-1, 1);
 }
 
 }  // namespace ddma

@@ -45,12 +45,14 @@ void add_row(Drawing& drawing, const std::string& line, const std::string& where
 
 Grid::Grid(const Strings& lines, const std::string& source) {
   Drawing drawing;
-  for (std::size_t i = 0; i < lines.size(); ++i) add_row(drawing, lines[i], source + ": line " + to_text(i + 1));
+  for (std::size_t i = 0; i < lines.size(); ++i)
+    add_row(drawing, lines[i], source + ": line " + to_text(i + 1));
   cells_ = drawing.cells;
   cols_ = drawing.cols;
   for (const char mark : kMarks) {
     if (cells_.find(mark) == std::string::npos) {
-      throw UsageError(source + ": there is no '" + mark + "'; car 0 drives from 0 to A, and car 1 from 1 to B");
+      throw UsageError(source + ": there is no '" + mark +
+                       "'; car 0 drives from 0 to A, and car 1 from 1 to B");
     }
   }
   for (int car = 0; car < kCars; ++car) {

@@ -47,8 +47,9 @@ class Navigation : public Particles {
   }
 
   std::vector<Measure> measures() const override {
-    const auto covered = std::count_if(landmarks.begin(), landmarks.end(),
-                                       [&](Point landmark) { return nearest_learner(landmark) < kAgent.radius; });
+    const auto covered = std::count_if(landmarks.begin(), landmarks.end(), [&](Point landmark) {
+      return nearest_learner(landmark) < kAgent.radius;
+    });
     return {{"collisions", static_cast<double>(collisions_)},
             {"landmarks covered at the end", static_cast<double>(covered)}};
   }

@@ -74,7 +74,8 @@ void Particles::advance(std::span<const float> actions, std::span<const Point> p
     const auto pair = [&](int k) { return actions[i * kActions + k] - actions[i * kActions + k + 1]; };
     Point force = (i < learners ? Point{pair(1), pair(3)} : pushes[i - learners]) * body.acceleration;
     for (const Body& other : bodies) {
-      if (&other != &body) force = force + repulsion(body.position - other.position, body.radius + other.radius);
+      if (&other != &body)
+        force = force + repulsion(body.position - other.position, body.radius + other.radius);
     }
     for (const Point& landmark : landmarks) {
       if (landmark_radius_ == 0) break;
@@ -132,8 +133,8 @@ std::vector<Shape> Particles::scene() const {
   std::vector<Shape> shapes;
   const bool solid = landmark_radius_ > 0;
   for (const Point& landmark : landmarks) {
-    shapes.push_back(
-        {solid ? Kind::kObstacle : Kind::kLandmark, landmark.x, -landmark.y, solid ? landmark_radius_ : 0.05F});
+    shapes.push_back({solid ? Kind::kObstacle : Kind::kLandmark, landmark.x, -landmark.y,
+                      solid ? landmark_radius_ : 0.05F});
   }
   for (int i = 0; i < static_cast<int>(bodies.size()); ++i) {
     const bool learns = i < layout_.learners;

@@ -26,14 +26,16 @@ Rate measure(const RunSettings& settings, double seconds) {
     while (run.pretraining()) run.step();
   });
   const auto& ddma = settings.learner.ddma;
-  const int period = ddma && ddma->focus && !settings.spaces.discrete ? ddma->focus->every : settings.loop.eval_every;
+  const int period =
+      ddma && ddma->focus && !settings.spaces.discrete ? ddma->focus->every : settings.loop.eval_every;
   double spent = 0;
   while (spent < seconds && !run.finished()) {
     spent += time_of([&] {
       for (int i = 0; i < period; ++i) run.step();
     });
   }
-  return {static_cast<double>(run.team_steps()) / spent, 2 * run.training().dense_work() / spent, pretraining};
+  return {static_cast<double>(run.team_steps()) / spent, 2 * run.training().dense_work() / spent,
+          pretraining};
 }
 
 }  // namespace
@@ -60,7 +62,8 @@ double measure_peak_flops(double seconds) {
 }
 
 Benchmark run_benchmark(double seconds) {
-  Benchmark result = {measure_peak_flops(0.3), {{"env", "algo", "steps_per_s", "gflop_per_s", "share_of_peak"}}, 0};
+  Benchmark result = {
+      measure_peak_flops(0.3), {{"env", "algo", "steps_per_s", "gflop_per_s", "share_of_peak"}}, 0};
   std::map<std::pair<const Task*, const Method*>, Rate> rates;
   for (const RunSettings& settings : every_pair({})) {
     const Rate rate = rates[{settings.task, settings.method}] = measure(settings, seconds);

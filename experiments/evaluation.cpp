@@ -49,13 +49,15 @@ void play_side_by_side(const Env& task, const Policy& policy, const Rng& rng, in
 }  // namespace
 
 Policy greedy_policy(const Learner& learner) {
-  return [&learner, tape = std::make_shared<Tape>()](std::span<const Env* const> envs, std::span<float> actions) {
+  return [&learner, tape = std::make_shared<Tape>()](std::span<const Env* const> envs,
+                                                     std::span<float> actions) {
     const Tape::Scope scope(*tape);
     const Observations o = observe_all(*tape, envs);
     for (int i = 0, agents = o.own.size(); i < agents; ++i) {
       const Var best = learner.best_actions(i, o[i]);
       for (int e = 0; e < best.rows(); ++e) {
-        std::copy_n(best.row(e).begin(), kActions, actions.begin() + std::ptrdiff_t{e * agents + i} * kActions);
+        std::copy_n(best.row(e).begin(), kActions,
+                    actions.begin() + std::ptrdiff_t{e * agents + i} * kActions);
       }
     }
   };
@@ -65,7 +67,7 @@ Strings yardstick_names() { return {"random", "still", "scripted"}; }
 
 Policy yardstick_policy(const std::string& name, std::uint64_t seed) {
   return [name, rng = Rng(seed).fork(Stream::kActing)](std::span<const Env* const> envs,
-                                                      std::span<float> actions) mutable {
+                                                       std::span<float> actions) mutable {
     const Spaces spaces = envs[0]->spaces();
     const std::size_t width = static_cast<std::size_t>(spaces.agents) * kActions;
     std::fill(actions.begin(), actions.end(), 0.0F);  // which is standing still, in both action spaces

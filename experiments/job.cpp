@@ -149,7 +149,8 @@ bool train_locked(const Job& job, const JobHooks& hooks) {
   if (!fs::exists(job.folder / kCurveFile)) write_text(job.folder / kSettingsFile, job.settings.text());
   const std::unique_ptr<Run> run = resume(job, hooks);
   Timer::time_point saved = Timer::now();
-  for (int count = 0; !run->finished(); ++count) {
+  const auto budget = static_cast<double>(job.settings.loop.steps + 1);
+  for (unsigned count = 0; !run->finished(); ++count) {
     const bool stopping = stop_signal() != 0;
     const bool look = count % 16 == 0;  // the clock is slow beside a step on the grid
     if (stopping || (look && Seconds(Timer::now() - saved).count() >= hooks.checkpoint_seconds)) {
@@ -157,10 +158,7 @@ bool train_locked(const Job& job, const JobHooks& hooks) {
       if (stopping) return false;
       saved = Timer::now();
     }
-    if (look)
-      hooks.progress(static_cast<double>(run->team_steps()) /
-                     static_cast<double>(job.settings.loop.steps + 1));
-    count %= 16;
+    if (look) hooks.progress(static_cast<double>(run->team_steps()) / budget);
     run->step();
   }
   save_results(job, *run);
@@ -202,7 +200,14 @@ bool train(const Job& job, const JobHooks& hooks) {
     hooks.warn(std::string(damage.what()) + "; training the run again");
   }
   const Job whole = at_least_as_long_as_stored(job);
-  if (!finished && !train_locked(whole, hooks)) return false;
+  try {
+    if (!finished && !train_locked(whole, hooks)) return false;
+  } catch (const Diverged&) {
+    // It would only diverge again, so the folder is left free for other settings.
+    remove_leftovers(whole);
+    if (!fs::exists(job.folder / kCurveFile)) fs::remove(job.folder / kSettingsFile);
+    throw;
+  }
   remove_leftovers(whole);
   return true;
 }

@@ -21,20 +21,24 @@ constexpr const char* kParticles = "navigation predator-prey defense";
 
 // Where two rows give one setting, the first stands.
 constexpr Bundle kBundles[] = {
-    {"released", "", kDdmaFamily, "width = 64 \n targets = random \n focus-gain = doubled \n focus-clock = episode"},
+    {"released", "", kDdmaFamily,
+     "width = 64 \n targets = random \n focus-gain = doubled \n focus-clock = episode"},
     {"released", "", "", "time-limit = terminal \n self-touch = true"},
     {"released", "", "maddpg", "epsilon-decay = 1M \n sigma-decay = 1M"},
     {"tuned", "", "", "steps = 250k"},
     {"tuned", kParticles, "", "train-episode-length = 25 \n gamma = 0.85 \n action-penalty = 0.01"},
     {"tuned", kParticles, "", "sigma-start = 0.4 \n sigma-end = 0.2"},
-    {"tuned", "navigation", kDdmaFamily, "twin-reward = assigned \n pretrain-steps = 8k"},  // for each of 3 twins
+    {"tuned", "navigation", kDdmaFamily,
+     "twin-reward = assigned \n pretrain-steps = 8k"},  // for each of 3 twins
     {"tuned", kParticles, kDdmaFamily, "pretrain-steps = 24k \n alpha-start = 2"},
     {"tuned", "corridor", "", "gamma = 0.9"},
     {"tuned", "corridor", kDdmaFamily, "epsilon-start = 0.2 \n pretrain-epsilon-start = 1"},
     {"tuned", "corridor", kDdmaFamily, "actor-rate = 2e-5 \n pretrain-actor-rate = 1e-4"},
 };
 
-bool covers(const std::string& list, const std::string& name) { return list.empty() || contains(split(list, ' '), name); }
+bool covers(const std::string& list, const std::string& name) {
+  return list.empty() || contains(split(list, ' '), name);
+}
 
 }  // namespace
 

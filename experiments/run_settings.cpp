@@ -12,7 +12,8 @@ namespace {
 
 constexpr std::uint64_t kMaxSteps = 1'000'000'000, kMaxSeed = std::numeric_limits<std::uint64_t>::max();
 
-std::int64_t read_steps(Options& from, const std::string& name, std::uint64_t fallback, const std::string& help) {
+std::int64_t read_steps(Options& from, const std::string& name, std::uint64_t fallback,
+                        const std::string& help) {
   return static_cast<std::int64_t>(from.count(name, fallback, {0, kMaxSteps}, help));
 }
 
@@ -29,7 +30,8 @@ LoopSettings read_loop(Options& from, const Spaces& spaces) {
 Pretraining read_pretraining(Options& from, const RunSettings& run) {
   Pretraining p = {run.loop, run.learner.rule, "", 0};
   p.loop.eval_every = 0;
-  p.loop.steps = read_steps(from, "pretrain-steps", run.spaces.discrete ? 50'000 : 100'000, "budget of each twin");
+  p.loop.steps =
+      read_steps(from, "pretrain-steps", run.spaces.discrete ? 50'000 : 100'000, "budget of each twin");
   p.rule.actor_rate = from.real("pretrain-actor-rate", p.rule.actor_rate, {0, 1e30F},
                                 "--actor-rate in pre-training; the default follows it");
   p.rule.epsilon.start = from.real("pretrain-epsilon-start", p.rule.epsilon.start, {0, 1},
@@ -61,14 +63,16 @@ RunSettings RunSettings::read(Options& from, std::span<const Task> known_tasks) 
   s.method = find_named(methods(), from.choice("algo", "", names_of(methods()), "the method"));
   s.protocol = from.choice("protocol", "paper", names_of(protocols()), "a bundle of defaults");
   s.seed = from.count("seed", 1, {0, kMaxSeed}, "decides every random draw");
-  s.arithmetic = from.integer("arithmetic", kArithmetic, {1, 1'000'000}, "recorded by ddma; not for changing");
+  s.arithmetic =
+      from.integer("arithmetic", kArithmetic, {1, 1'000'000}, "recorded by ddma; not for changing");
   suggest_protocol(s.protocol, s.task->name, s.method->name, from);
   s.env = s.task->make(from);
   s.spaces = s.env->spaces();
   if (!s.method->fits(s.spaces)) {
     throw UsageError(std::string(s.method->name) + " does not fit " + s.task->name + ", whose actions are " +
-                     (s.spaces.discrete ? "discrete" : "continuous") + ". On " + s.task->name + " use one of " +
-                     join(methods_fitting(s.spaces), ", ") + "; `ddma list` shows every pair");
+                     (s.spaces.discrete ? "discrete" : "continuous") + ". On " + s.task->name +
+                     " use one of " + join(methods_fitting(s.spaces), ", ") +
+                     "; `ddma list` shows every pair");
   }
   s.loop = read_loop(from, s.spaces);
   s.learner = MethodSettings::read(*s.method, s.spaces, from);
@@ -102,7 +106,8 @@ std::string RunSettings::difference_from(const RunSettings& stored) const {
     }
     const Setting* const other = find_named(stored.declared, setting.name);
     if (other == nullptr || other->value != setting.value) {
-      return setting.name + " is " + (other != nullptr ? other->value : "unset") + " there and " + setting.value + " here";
+      return setting.name + " is " + (other != nullptr ? other->value : "unset") + " there and " +
+             setting.value + " here";
     }
   }
   return "";

@@ -66,9 +66,11 @@ std::vector<SmokeResult> run_smoke(const Strings& names, int threads) {
   Strings known;
   std::transform(cases.begin(), cases.end(), std::back_inserter(known), case_name);
   for (const std::string& name : names) {
-    if (!contains(known, name)) throw UsageError("there is no case '" + name + "'. Valid: " + join(known, ", "));
+    if (!contains(known, name))
+      throw UsageError("there is no case '" + name + "'. Valid: " + join(known, ", "));
   }
-  std::erase_if(cases, [&](const RunSettings& s) { return !names.empty() && !contains(names, case_name(s)); });
+  std::erase_if(cases,
+                [&](const RunSettings& s) { return !names.empty() && !contains(names, case_name(s)); });
 
   const auto recorded = Options::from_lines(kRecordedHashes, "smoke_hashes.inc").given();
   std::vector<SmokeResult> results(cases.size());
@@ -87,7 +89,8 @@ std::string smoke_record(const std::vector<SmokeResult>& results) {
     changed |= !result.recorded.empty() && result.recorded != result.hash;
   }
   return "// Written by `ddma smoke --record`. The number goes up whenever a recorded hash changes.\n"
-         "[[maybe_unused]] constexpr int kArithmetic = " + to_text(kArithmetic + (changed ? 1 : 0)) +
+         "[[maybe_unused]] constexpr int kArithmetic = " +
+         to_text(kArithmetic + (changed ? 1 : 0)) +
          ";\n[[maybe_unused]] constexpr const char* kRecordedHashes = R\"(\n" + lines + ")\";\n";
 }
 

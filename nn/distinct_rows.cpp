@@ -27,14 +27,16 @@ const std::uint32_t* hash_rows(const Vars& inputs) {
       sums.fill([=](std::ptrdiff_t i) { return sums.at(i) + weights * simd::load(&x(i / kLanes, c)); });
     }
   }
-  for (int r = 0; r < rows; ++r) hashes[r] = std::bit_cast<std::uint32_t>(simd::fold(sums.at(r * kLanes))) * 0x9E3779B1;
+  for (int r = 0; r < rows; ++r)
+    hashes[r] = std::bit_cast<std::uint32_t>(simd::fold(sums.at(r * kLanes))) * 0x9E3779B1;
   return hashes;
 }
 
 // Not zero if the rows differ.
 Bits difference(const Matrix& a, int row_of_a, const Matrix& b, int row_of_b) {
   Bits found = {};
-  for (int c = 0; c < a.cols; c += kLanes) found |= Bits(simd::load(&a(row_of_a, c)) - simd::load(&b(row_of_b, c)));
+  for (int c = 0; c < a.cols; c += kLanes)
+    found |= Bits(simd::load(&a(row_of_a, c)) - simd::load(&b(row_of_b, c)));
   return found;
 }
 
@@ -79,7 +81,9 @@ RowMemory::RowMemory(const std::vector<int>& input_widths) : results_(1 << kSlot
   forget();
 }
 
-void RowMemory::forget() { std::fill(results_.begin(), results_.end(), std::numeric_limits<float>::quiet_NaN()); }
+void RowMemory::forget() {
+  std::fill(results_.begin(), results_.end(), std::numeric_limits<float>::quiet_NaN());
+}
 
 RowMemory::Lookup RowMemory::look_up(const Vars& inputs) const {
   const Var results = inputs[0].tape().zeros(inputs[0].rows(), 1);
@@ -92,7 +96,8 @@ RowMemory::Lookup RowMemory::look_up(const Vars& inputs) const {
     for (int k = 0; k < inputs.size(); ++k) found |= difference(inputs[k].value(), r, keys_[k], slot);
     results.value()(r, 0) = results_[slot];
     unknown[count] = r;
-    count += static_cast<int>(simd::nonzero_lanes(Vec(found)) != 0) | static_cast<int>(std::isnan(results_[slot]));
+    count +=
+        static_cast<int>(simd::nonzero_lanes(Vec(found)) != 0) | static_cast<int>(std::isnan(results_[slot]));
   }
   return {results, {unknown, count}, hashes};
 }
@@ -101,7 +106,8 @@ void RowMemory::remember(const Vars& inputs, const Lookup& lookup, Var fresh) {
   for (int n = 0; n < fresh.rows(); ++n) {
     const int r = lookup.unknown_rows[n], slot = static_cast<int>(lookup.hashes[r] >> (32 - kSlotBits));
     lookup.results.value()(r, 0) = results_[slot] = fresh(n, 0);
-    for (int k = 0; k < inputs.size(); ++k) std::copy_n(inputs[k].row(r).begin(), keys_[k].cols, keys_[k].row_start(slot));
+    for (int k = 0; k < inputs.size(); ++k)
+      std::copy_n(inputs[k].row(r).begin(), keys_[k].cols, keys_[k].row_start(slot));
   }
 }
 

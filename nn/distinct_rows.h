@@ -8,7 +8,7 @@
 namespace ddma {
 
 struct DistinctRows {
-  Vars inputs;                // the distinct rows, in order of first appearance
+  Vars inputs;                 // the distinct rows, in order of first appearance
   std::span<const int> index;  // where each original row is among them
 };
 
@@ -54,7 +54,7 @@ class RowMemory {
   void remember(const Vars& inputs, const Lookup& lookup, Var fresh);
 
   Arena memory_{0};
-  std::vector<Matrix> keys_;  // for each input, a row for each slot
+  std::vector<Matrix> keys_;    // for each input, a row for each slot
   std::vector<float> results_;  // NaN in an empty slot
 };
 

@@ -58,7 +58,8 @@ void matrix_state(Archive& archive, const Matrix& matrix) {
   for (int r = 0; r < matrix.rows; ++r) archive(matrix.row(r));
 }
 
-Linear::Linear(Weights& weights, const std::string& name, int inputs, int outputs, Rng& rng, LayerStyle style) {
+Linear::Linear(Weights& weights, const std::string& name, int inputs, int outputs, Rng& rng,
+               LayerStyle style) {
   const float bound = style.zero ? 0 : 1 / std::sqrt(static_cast<float>(inputs));
   w_ = weights.add(name + ".w", inputs, outputs, -bound, bound, rng);
   if (style.bias) b_ = weights.add(name + ".b", 1, outputs, -bound, bound, rng);

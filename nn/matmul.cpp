@@ -16,7 +16,8 @@ using simd::Vec;
 using Terms = std::uint64_t;  // bit k is set if term k is non-zero
 
 constexpr int kBlock = 64;  // rows and terms in a block: one mask word, and a slice of b that fits in L1
-constexpr int kSums = 8;     // vectors in a tile: enough to hide an FMA's latency. Taller tiles share fewer zeros.
+constexpr int kSums =
+    8;  // vectors in a tile: enough to hide an FMA's latency. Taller tiles share fewer zeros.
 alignas(64) constexpr float kZeros[kSums * kLanes] = {};
 
 // Up to kBlock rows by kBlock terms of a product, in the columns of one tile.
@@ -43,7 +44,8 @@ template <bool Transposed, int Rows>
       if (k >= block.count) break;
       simd::Bits any = {};
 #pragma GCC unroll 8
-      for (int r = 0; r < Rows; ++r) any |= simd::Bits(simd::load(block.a + (first + r) * block.a_stride + k));
+      for (int r = 0; r < Rows; ++r)
+        any |= simd::Bits(simd::load(block.a + (first + r) * block.a_stride + k));
       terms |= Terms{simd::nonzero_lanes(Vec(any))} << k;
     }
   }
@@ -52,7 +54,8 @@ template <bool Transposed, int Rows>
 
 template <bool Transposed, int Vectors, int Rows>
 [[gnu::always_inline]] inline void multiply_tile(const Block& block, int first, Terms terms) {
-  const std::ptrdiff_t row_step = Transposed ? 1 : block.a_stride, term_step = Transposed ? block.a_stride : 1;
+  const std::ptrdiff_t row_step = Transposed ? 1 : block.a_stride,
+                       term_step = Transposed ? block.a_stride : 1;
   const float* a[Rows];
 #pragma GCC unroll 8
   for (int r = 0; r < Rows; ++r) a[r] = block.a + (first + r) * row_step;
@@ -114,7 +117,8 @@ template <bool Transposed>
 void multiply(const Matrix& a, const Matrix& b, const Matrix& out, const Around& around) {
   constexpr auto kKernels = []<int... V>(std::integer_sequence<int, V...>) {
     return std::array{multiply_block<Transposed, V + 1>...};
-  }(std::make_integer_sequence<int, kSums>{});
+  }
+  (std::make_integer_sequence<int, kSums>{});
 
   const int stride = out.stride();
   for (int k = 0; k < b.rows; k += kBlock) {
@@ -129,8 +133,9 @@ void multiply(const Matrix& a, const Matrix& b, const Matrix& out, const Around&
       for (int c = 0; c < stride; c += kSums * kLanes) {
         const float* const start = resume ? &out(r, c) : around.bias != nullptr ? around.bias + c : kZeros;
         const int vectors = std::min(kSums, (stride - c) / kLanes);
-        kKernels[vectors - 1](
-            {corner, &b(k, c), start, &out(r, c), a.stride(), stride, resume ? stride : 0, rows, count, floor, terms}, 0);
+        kKernels[vectors - 1]({corner, &b(k, c), start, &out(r, c), a.stride(), stride, resume ? stride : 0,
+                               rows, count, floor, terms},
+                              0);
       }
     }
   }

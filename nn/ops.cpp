@@ -81,7 +81,8 @@ auto column_window(const Matrix from, int first, int count) {
 // Copies `from` into `to` from column `first` on.
 void paste_columns(const Matrix from, const Matrix to, int first) {
   for (int c = 0; c < from.cols; c += kLanes) {
-    for (int r = 0; r < from.rows; ++r) simd::store_first(&to(r, first + c), load(&from(r, c)), from.cols - c);
+    for (int r = 0; r < from.rows; ++r)
+      simd::store_first(&to(r, first + c), load(&from(r, c)), from.cols - c);
   }
 }
 
@@ -108,7 +109,8 @@ Var operator+(Var a, Var b) {
 }
 
 Var operator-(Var a, Var b) {
-  return binary(a, b, std::minus<Vec>(), [](Vec dy, Vec) { return dy; }, [](Vec dy, Vec) { return -dy; });
+  return binary(
+      a, b, std::minus<Vec>(), [](Vec dy, Vec) { return dy; }, [](Vec dy, Vec) { return -dy; });
 }
 
 Var operator*(Var a, Var b) {
@@ -117,40 +119,52 @@ Var operator*(Var a, Var b) {
 }
 
 Var operator*(float scale, Var x) {
-  return unary(x, [=](Vec x) { return scale * x; }, [=](Vec dy, Vec, Vec) { return scale * dy; });
+  return unary(
+      x, [=](Vec x) { return scale * x; }, [=](Vec dy, Vec, Vec) { return scale * dy; });
 }
 
 Var operator+(Var x, float shift) {
-  return unary(x, [=](Vec x) { return x + shift; }, [](Vec dy, Vec, Vec) { return dy; });
+  return unary(
+      x, [=](Vec x) { return x + shift; }, [](Vec dy, Vec, Vec) { return dy; });
 }
 
 Var relu(Var x) {
-  return unary(x, [](Vec x) { return simd::at_least(x, 0); }, [](Vec dy, Vec x, Vec) { return x > 0 ? dy : Vec{}; });
+  return unary(
+      x, [](Vec x) { return simd::at_least(x, 0); }, [](Vec dy, Vec x, Vec) { return x > 0 ? dy : Vec{}; });
 }
 
 Var elu(Var x) {
-  return unary(x, [](Vec x) { return x > 0 ? x : math::expm1(x); },
-               [](Vec dy, Vec x, Vec y) { return x > 0 ? dy : dy * (y + 1); });
+  return unary(
+      x, [](Vec x) { return x > 0 ? x : math::expm1(x); },
+      [](Vec dy, Vec x, Vec y) { return x > 0 ? dy : dy * (y + 1); });
 }
 
 Var abs(Var x) {
-  return unary(x, [](Vec x) { return simd::abs(x); },
-               [](Vec dy, Vec x, Vec) { return x > 0 ? dy : x < 0 ? -dy : Vec{}; });
+  return unary(
+      x, [](Vec x) { return simd::abs(x); },
+      [](Vec dy, Vec x, Vec) { return x > 0   ? dy
+                                      : x < 0 ? -dy
+                                              : Vec{}; });
 }
 
 Var tanh(Var x) {
-  return unary(x, [](Vec x) { return math::tanh(x); }, [](Vec dy, Vec, Vec y) { return dy * (1 - y * y); });
+  return unary(
+      x, [](Vec x) { return math::tanh(x); }, [](Vec dy, Vec, Vec y) { return dy * (1 - y * y); });
 }
 
 Var exp(Var x) {
-  return unary(x, [](Vec x) { return math::exp(x); }, [](Vec dy, Vec, Vec y) { return dy * y; });
+  return unary(
+      x, [](Vec x) { return math::exp(x); }, [](Vec dy, Vec, Vec y) { return dy * y; });
 }
 
 // A probability that has underflowed counts as 1e-20 and passes no gradient.
 Var log(Var x) {
   static constexpr float kFloor = 1e-20F;
-  return unary(x, [](Vec x) { return x >= kFloor ? math::log(x) : x < kFloor ? math::log(splat(kFloor)) : x; },
-               [](Vec dy, Vec x, Vec) { return x < kFloor ? Vec{} : dy / x; });
+  return unary(
+      x, [](Vec x) { return x >= kFloor  ? math::log(x)
+                            : x < kFloor ? math::log(splat(kFloor))
+                                         : x; },
+      [](Vec dy, Vec x, Vec) { return x < kFloor ? Vec{} : dy / x; });
 }
 
 // y = eˣ / Σ eˣ, and dL/dx = y ⊙ (dL/dy − y · dL/dy)
@@ -179,10 +193,12 @@ Var log_softmax(Var x) {
   e.fill_rows([=](int r, int c) { return simd::first_lanes(math::exp(load(&out(r, c))), e.cols - c); });
   for (int r = 0; r < e.rows; ++r) total(0, r) = sum_of(e.row(r));
   log_total.fill([=](Offset i) { return math::log(total.at(i)); });
-  out.fill_rows([=](int r, int c) { return simd::first_lanes(load(&out(r, c)) - log_total(0, r), e.cols - c); });
+  out.fill_rows(
+      [=](int r, int c) { return simd::first_lanes(load(&out(r, c)) - log_total(0, r), e.cols - c); });
   return x.tape().record(y, [=](const Matrix dy) {
-    x.tape().add_gradient_rows(
-        x, [=](int r, int c) { return load(&dy(r, c)) - load(&e(r, c)) * (sum_of(dy.row(r)) / total(0, r)); });
+    x.tape().add_gradient_rows(x, [=](int r, int c) {
+      return load(&dy(r, c)) - load(&e(r, c)) * (sum_of(dy.row(r)) / total(0, r));
+    });
   });
 }
 
@@ -206,7 +222,8 @@ Var scale_rows(Var x, Var factors) {
   y.value().fill_rows([=](int r, int c) { return f(r, 0) * load(&in(r, c)); });
   return x.tape().record(y, [=](const Matrix dy) {
     x.tape().add_gradient_rows(x, [=](int r, int c) { return f(r, 0) * load(&dy(r, c)); });
-    x.tape().add_gradient_rows(factors, first_lane([=](int r) { return simd::dot(&in(r, 0), &dy(r, 0), in.cols); }));
+    x.tape().add_gradient_rows(factors,
+                               first_lane([=](int r) { return simd::dot(&in(r, 0), &dy(r, 0), in.cols); }));
   });
 }
 

@@ -35,9 +35,9 @@ Var log(Var x);
 // Row by row.
 Var softmax(Var x);
 Var log_softmax(Var x);
-Var row_dot(Var a, Var b);              // [n × 1]
-Var scale_rows(Var x, Var factors);     // factors is [n × 1]
-Var greedy(Var x);                      // constant: one-hot at each row's largest entry, the first in a tie
+Var row_dot(Var a, Var b);                // [n × 1]
+Var scale_rows(Var x, Var factors);       // factors is [n × 1]
+Var greedy(Var x);                        // constant: one-hot at each row's largest entry, the first in a tie
 Var sample(Var probabilities, Rng& rng);  // constant: one-hot at an index drawn from each row
 
 // Rearranging.

@@ -1,7 +1,8 @@
 // Reverse-mode differentiation on whole matrices.
 //
 // An op computes its value at once and, if an input wants a gradient, records how to pass one back. Only the
-// weights being minimised want one, so target networks and other agents' networks are constants by themselves.
+// weights being minimised want one, so target networks and other agents' networks are constants by
+// themselves.
 #pragma once
 
 #include <new>

@@ -39,7 +39,8 @@ AttentionCritic::AttentionCritic(const NetworkShape& shape, Design design, Rng& 
 
 Var AttentionCritic::operator()(const Vars& pairs) const {
   Vars gumbel;
-  for (int j = 1; gate_ && j < pairs.size(); ++j) gumbel.push_back(gumbel_noise(pairs[0].tape(), pairs[0].rows()));
+  for (int j = 1; gate_ && j < pairs.size(); ++j)
+    gumbel.push_back(gumbel_noise(pairs[0].tape(), pairs[0].rows()));
   return with_gumbel(pairs, gumbel);
 }
 
@@ -65,7 +66,8 @@ Var AttentionCritic::gate(Var mine, Var other, Var gumbel) const {
 }
 
 // Σ_j gate_j softmax_j(q · k_j / √d) v_j
-Var AttentionCritic::attend(int head, Var queries, const Vars& keys, const Vars& values, const Vars& gates) const {
+Var AttentionCritic::attend(int head, Var queries, const Vars& keys, const Vars& values,
+                            const Vars& gates) const {
   if (keys.size() == 0) return queries.tape().zeros(queries.rows(), head_width_);
   const auto block = [&](Var all_heads) { return columns(all_heads, head * head_width_, head_width_); };
   const Var query = block(queries);

@@ -47,7 +47,9 @@ class MonotonicMixer : public Network {
 
 }  // namespace
 
-NetworkPtr make_sum_mixer(const NetworkShape& /*shape*/, Rng& /*rng*/) { return std::make_unique<SumMixer>(); }
+NetworkPtr make_sum_mixer(const NetworkShape& /*shape*/, Rng& /*rng*/) {
+  return std::make_unique<SumMixer>();
+}
 
 NetworkPtr make_monotonic_mixer(const NetworkShape& shape, Rng& rng) {
   return std::make_unique<MonotonicMixer>(shape.inputs[0], shape.inputs[1], shape.width, rng);

@@ -23,7 +23,9 @@ class Mlp : public Network {
 
 }  // namespace
 
-NetworkPtr make_mlp(const NetworkShape& shape, Rng& rng) { return std::make_unique<Mlp>(shape, rng, LayerStyle{}); }
+NetworkPtr make_mlp(const NetworkShape& shape, Rng& rng) {
+  return std::make_unique<Mlp>(shape, rng, LayerStyle{});
+}
 
 NetworkPtr make_noisy_mlp(const NetworkShape& shape, Rng& rng) {
   return std::make_unique<Mlp>(shape, rng, LayerStyle{.noisy = true});

@@ -10,7 +10,8 @@ namespace {
 class Proliferative : public Network {
  public:
   Proliferative(const NetworkShape& shape, Rng& rng)
-      : main_(weights, "main", shape.hidden_sizes(0, 1), rng), out_(weights, "out", shape.width, shape.outputs, rng) {
+      : main_(weights, "main", shape.hidden_sizes(0, 1), rng),
+        out_(weights, "out", shape.width, shape.outputs, rng) {
     const std::vector<int> sizes = shape.hidden_sizes(1, shape.inputs.size());
     if (sizes[0] > 0) side_.emplace(weights, "side", sizes, rng, LayerStyle{.zero = true});
   }

@@ -14,7 +14,8 @@ using namespace ddma;
 
 class Lanes : public Env {
  public:
-  Lanes(int walkers, float crowding_cost) : positions_(walkers), goals_(walkers), crowding_cost_(crowding_cost) {}
+  Lanes(int walkers, float crowding_cost)
+      : positions_(walkers), goals_(walkers), crowding_cost_(crowding_cost) {}
 
   // Own part: position, and the way to the goal. Others part: the way to the other walker.
   Spaces spaces() const override {
@@ -22,7 +23,9 @@ class Lanes : public Env {
   }
 
   std::unique_ptr<Env> clone() const override { return std::make_unique<Lanes>(*this); }
-  std::unique_ptr<Env> twin(int /*agent*/) const override { return std::make_unique<Lanes>(1, crowding_cost_); }
+  std::unique_ptr<Env> twin(int /*agent*/) const override {
+    return std::make_unique<Lanes>(1, crowding_cost_);
+  }
 
   void reset(Rng& rng) override {
     for (float& position : positions_) position = rng.uniform(-1, 1);
@@ -48,7 +51,8 @@ class Lanes : public Env {
 
   void scripted(std::span<float> actions) const override {
     std::fill(actions.begin(), actions.end(), 0.0F);
-    for (int i = 0; i < walkers(); ++i) actions[std::size_t{kActions} * i] = std::clamp(to_goal(i) / kStride, -1.F, 1.F);
+    for (int i = 0; i < walkers(); ++i)
+      actions[std::size_t{kActions} * i] = std::clamp(to_goal(i) / kStride, -1.F, 1.F);
   }
 
   std::vector<Shape> scene() const override {
@@ -60,7 +64,9 @@ class Lanes : public Env {
     return shapes;
   }
 
-  std::vector<Measure> measures() const override { return {{"walker 0's last distance", std::abs(to_goal(0))}}; }
+  std::vector<Measure> measures() const override {
+    return {{"walker 0's last distance", std::abs(to_goal(0))}};
+  }
 
   void state(Archive& archive) override { archive(positions_, goals_); }
 
@@ -75,7 +81,8 @@ class Lanes : public Env {
 };
 
 std::unique_ptr<Env> make_lanes(Options& from) {
-  return std::make_unique<Lanes>(2, from.real("crowding-cost", 1, {0, 100}, "paid by both walkers when they touch"));
+  return std::make_unique<Lanes>(
+      2, from.real("crowding-cost", 1, {0, 100}, "paid by both walkers when they touch"));
 }
 
 constexpr Task kLanesTask = {"lanes", "two walkers share a line", make_lanes};
@@ -92,7 +99,8 @@ int main() {
   const auto score = [&](const Policy& policy) {
     return mean_return(play_episodes(*settings.env, policy, evaluation_rng(1), 200));
   };
-  const double random = score(yardstick_policy("random", 1)), scripted = score(yardstick_policy("scripted", 1));
+  const double random = score(yardstick_policy("random", 1)),
+               scripted = score(yardstick_policy("scripted", 1));
   const double learned = score(greedy_policy(run.training().learner()));
   std::cout << "random " << random << ", DDMA " << learned << ", scripted " << scripted << "\n";
   return learned - random > 0.7 * (scripted - random) ? 0 : 1;
