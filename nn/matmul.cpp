@@ -152,8 +152,7 @@ void matmul_transposed(const Matrix& a, const Matrix& b, const Matrix& out, Arou
 }
 
 // Square by square. Interleaving the upper and lower rows log₂(lanes) times transposes a square.
-void transpose(const Matrix& matrix, const Matrix& result) {
-  const Matrix a = matrix, out = result;
+void transpose(Matrix a, Matrix out) {
   for (int r = 0; r < a.rows; r += kLanes) {
     for (int c = 0; c < a.cols; c += kLanes) {
       std::array<Vec, kLanes> square;

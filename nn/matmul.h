@@ -22,6 +22,6 @@ void matmul(const Matrix& a, const Matrix& b, const Matrix& out, Around around =
 void matmul_transposed(const Matrix& a, const Matrix& b, const Matrix& out, Around around = {});
 
 // out = aᵀ
-void transpose(const Matrix& a, const Matrix& out);
+void transpose(Matrix a, Matrix out);
 
 }  // namespace ddma

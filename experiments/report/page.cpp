@@ -140,7 +140,7 @@ std::string describe_settings(const Results& results) {
 }
 
 std::string scores_section(const Results& results) {
-  const std::string html = text_in("h2", "Final returns") +
+  std::string html = text_in("h2", "Final returns") +
                            text_in("p",
                                    "The mean return in the last 10% of training, beside three fixed "
                                    "policies. The scripted one is good, but is no upper bound.") +

@@ -39,7 +39,8 @@ class Shell {
                                 quoted(root_.path()) + " && { (cd " + quoted(folder_) + " || exit\n" +
                                 script + "\n) >stdout 2>stderr; printf $? >status; }";
     CHECK(std::system(command.c_str()) == 0);
-    const std::string out = read_text(root_ / "stdout"), err = read_text(root_ / "stderr");
+    std::string out = read_text(root_ / "stdout");
+    const std::string err = read_text(root_ / "stderr");
     const Context context(script + "\n" + out + err);
     CHECK(read_text(root_ / "status") == to_text(status));
     for (const std::string& part : parts) {

@@ -123,7 +123,7 @@ TEST(every_particle_method_takes_32_agents) {
            " --width 4 --batch 2" +
            (method.starts_with("ddma") ? " --pretrain-steps 4" : "") +
            (method == "ddma" ? " --detector-every 12 --detector-steps 1 --detector-batch 2" : ""));
-    CHECK(split(split_lines(sh.read(method + "/curve.csv")).back(), ',')[2] != "");  // a critic's loss
+    CHECK(!split(split_lines(sh.read(method + "/curve.csv")).back(), ',')[2].empty());  // a critic's loss
   }
 }
 
