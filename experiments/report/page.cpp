@@ -141,10 +141,10 @@ std::string describe_settings(const Results& results) {
 
 std::string scores_section(const Results& results) {
   std::string html = text_in("h2", "Final returns") +
-                           text_in("p",
-                                   "The mean return in the last 10% of training, beside three fixed "
-                                   "policies. The scripted one is good, but is no upper bound.") +
-                           html_table(final_returns_table(final_returns(results)));
+                     text_in("p",
+                             "The mean return in the last 10% of training, beside three fixed "
+                             "policies. The scripted one is good, but is no upper bound.") +
+                     html_table(final_returns_table(final_returns(results)));
   const AcrossTasks across = across_tasks(results);
   if (across.rows.empty()) return html;
   return html + text_in("h2", "Across tasks") +
