@@ -112,10 +112,9 @@ Series load_series(const fs::path& folder, const Plan& plan, const std::string& 
   return series;
 }
 
-// Curves are compared over the same steps, unless the budget is what a sweep varies.
+// Curves are compared over the same steps.
 void cut_to_common_length(std::vector<Series>& all) {
   for (Series& series : all) {
-    if (series.label.find(" steps=") != std::string::npos) continue;
     for (const Series& other : all) series.steps = std::min(series.steps, other.steps);
   }
 }
