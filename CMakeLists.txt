@@ -33,7 +33,8 @@ if(DDMA_PORTABLE_LANES)
   target_compile_definitions(ddma_library PUBLIC DDMA_PORTABLE_LANES=${DDMA_PORTABLE_LANES})
 endif()
 if(DDMA_ARCH AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64") # every AArch64 CPU has NEON
-  target_compile_options(ddma_library PUBLIC -march=${DDMA_ARCH} -mprefer-vector-width=512)
+  # Tuned for Zen, g++ spills the kernel's pointers to vector registers, where they wait behind the FMAs.
+  target_compile_options(ddma_library PUBLIC -march=${DDMA_ARCH} -mtune=generic -mprefer-vector-width=512)
 endif()
 if(PROJECT_IS_TOP_LEVEL)
   target_compile_options(ddma_library PUBLIC -Wall -Wextra)

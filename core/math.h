@@ -52,9 +52,8 @@ inline Vec expm1(Vec x) {
 
 inline Vec tanh(Vec x) {
   const Vec grown = expm1(2 * simd::abs(x));
-  const Vec magnitude = 1 - 2 / (grown + 2);
-  const Vec near_zero = grown / (grown + 2);
-  const Vec y = grown < 2 ? near_zero : magnitude;
+  const Vec ratio = (grown < 2 ? grown : simd::splat(2)) / (grown + 2);
+  const Vec y = grown < 2 ? ratio : 1 - ratio;
   return x < 0 ? -y : y;
 }
 

@@ -106,13 +106,17 @@ inline void store_first(float* to, Vec x, int count) {
 #endif
 }
 
-// a0 b0 a1 b1 ..., from the low (0) or high (1) halves of a and b.
-template <int Half>
-Vec interleave(Vec a, Vec b) {
-  return [&]<int... I>(std::integer_sequence<int, I...>) {
-    return __builtin_shufflevector(a, b, (Half * kLanes / 2 + I / 2 + I % 2 * kLanes)...);
+// Transposes a square by swapping its off-diagonal quarters, then those of each quarter, and so on.
+template <int Half = kLanes / 2, int... I>
+[[gnu::always_inline]] inline void transpose(Vec (&rows)[kLanes], std::integer_sequence<int, I...> lanes) {
+#pragma GCC unroll 16
+  for (int r = 0; r < kLanes; ++r) {
+    if ((r & Half) != 0) continue;
+    const Vec upper = rows[r], lower = rows[r + Half];
+    rows[r] = __builtin_shufflevector(upper, lower, (I & Half ? I - Half + kLanes : I)...);
+    rows[r + Half] = __builtin_shufflevector(upper, lower, (I & Half ? I + kLanes : I + Half)...);
   }
-  (LaneIndices{});
+  if constexpr (Half > 1) transpose<Half / 2>(rows, lanes);
 }
 
 // The sum of all lanes, by folding the upper half onto the lower until one is left.

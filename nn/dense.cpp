@@ -1,43 +1,59 @@
 // The op that does nearly all the arithmetic: matrix product, bias and ReLU in one.
 #include <algorithm>
-#include <functional>
 
 #include "nn/matmul.h"
 #include "nn/ops.h"
+#include "nn/transpose.h"
 
 namespace ddma {
 namespace {
 
-using simd::Vec;
+// Inputs this wide are multiplied where they lie. Narrower ones are quicker joined.
+bool is_wide(Var x) { return x.cols() >= 64; }
+
+Matrix transposed(Tape& tape, const Matrix& a) {
+  const Matrix out = tape.arena().matrix(a.cols, a.rows);
+  transpose(a, out);
+  return out;
+}
 
 // Zeroes dL/dy where the ReLU was off. In place: nothing reads y's gradient afterwards.
 void mask_by_relu(const Matrix dy, const Matrix y) {
-  dy.fill([=](std::ptrdiff_t i) { return y.at(i) > 0 ? dy.at(i) : Vec{}; });
+  dy.fill([=](std::ptrdiff_t i) { return y.at(i) > 0 ? dy.at(i) : simd::Vec{}; });
 }
 
-// dL/db = the sum of the rows of dL/dy
-void pass_to_bias(Tape& tape, Var b, const Matrix dy) {
-  tape.add_gradient(b, [=](std::ptrdiff_t c) {
-    Vec sum = {};
-    for (int r = 0; r < dy.rows; ++r) sum += simd::load(dy.row_start(r) + c);
-    return sum;
-  });
+// dL/db = [1 ... 1] dL/dy
+void pass_to_bias(Tape& tape, Var b, const Matrix& dy) {
+  const Matrix ones = tape.arena().matrix(1, dy.rows);
+  const Matrix sums = tape.arena().matrix(1, dy.cols);
+  ones.fill_rows([=](int, int c) { return simd::first_lanes(simd::splat(1), ones.cols - c); });
+  matmul(ones, dy, sums);
+  tape.add_gradient(b, [=](std::ptrdiff_t i) { return sums.at(i); });
 }
 
-// dL/dw = xᵀ dL/dy
-void pass_to_weights(Tape& tape, Var w, const Matrix& x, const Matrix& dy) {
+// dL/dw = xᵀ dL/dy. A narrow one is found as (dL/dyᵀ x)ᵀ, which fills the vectors.
+void pass_to_weights(Tape& tape, Var w, const Vars& parts, const Matrix& dy) {
   const bool accumulate = tape.claim_gradient(w);
-  matmul_transposed(x, dy, w.gradient(), {.accumulate = accumulate});
-  tape.dense_work += static_cast<double>(x.rows) * x.cols * dy.cols;
+  const Tape::Scope scratch(tape);
+  for (int first = 0; const Var& x : parts) {
+    const Matrix dw = w.gradient().slice(first, x.cols());
+    if (is_narrow(dw)) {
+      const Matrix flipped = accumulate ? transposed(tape, dw) : tape.arena().matrix(dw.cols, dw.rows);
+      matmul_transposed(dy, x.value(), flipped, {.accumulate = accumulate});
+      transpose(flipped, dw);
+    } else {
+      matmul_transposed(x.value(), dy, dw, {.accumulate = accumulate});
+    }
+    first += x.cols();
+  }
+  tape.dense_work += static_cast<double>(dy.rows) * w.rows() * dy.cols;
 }
 
 // dL/dx = dL/dy wᵀ, with the rows of w that x meets
 void pass_to_input(Tape& tape, Var x, const Matrix& w, const Matrix& dy) {
   const bool accumulate = tape.claim_gradient(x);
   const Tape::Scope scratch(tape);
-  const Matrix w_transposed = tape.arena().matrix(w.cols, w.rows);
-  transpose(w, w_transposed);
-  matmul(dy, w_transposed, x.gradient(), {.accumulate = accumulate});
+  matmul(dy, transposed(tape, w), x.gradient(), {.accumulate = accumulate});
   tape.dense_work += static_cast<double>(x.rows()) * x.cols() * dy.cols;
 }
 
@@ -45,23 +61,30 @@ void pass_to_input(Tape& tape, Var x, const Matrix& w, const Matrix& dy) {
 
 Var dense(const Vars& inputs, Var w, std::optional<Var> b, Activation activation) {
   Tape& tape = inputs[0].tape();
-  const Matrix x = concat(inputs).value();
-  if (x.cols != w.rows()) throw std::logic_error("dense: the inputs do not fit the weights");
-  const bool wants = w.wants_gradient() || (b && b->wants_gradient()) ||
-                     std::any_of(inputs.begin(), inputs.end(), std::mem_fn(&Var::wants_gradient));
+  if (joined_width(inputs) != w.rows()) throw std::logic_error("dense: the inputs do not fit the weights");
+  const Vars parts = std::all_of(inputs.begin(), inputs.end(), is_wide) ? inputs : Vars{concat(inputs)};
+  const bool wants_bias = b && b->wants_gradient();
   const bool relu = activation == Activation::kRelu;
-  const Var y = tape.make(x.rows, w.cols(), wants);
-  matmul(x, w.value(), y.value(), {.bias = b ? b->value().data : nullptr, .relu = relu});
-  tape.dense_work += static_cast<double>(x.rows) * x.cols * y.cols();
+  const Var y =
+      tape.make(parts[0].rows(), w.cols(), w.wants_gradient() || wants_bias || any_wants_gradient(inputs));
+
+  // y = b + Σ x w, each x with its own rows of w
+  for (int first = 0; const Var& x : parts) {
+    const Around around = {.bias = b ? b->value().data : nullptr,
+                           .accumulate = first > 0,
+                           .relu = relu && first + x.cols() == w.rows()};
+    matmul(x.value(), w.value().slice(first, x.cols()), y.value(), around);
+    first += x.cols();
+  }
+  tape.dense_work += static_cast<double>(y.rows()) * w.rows() * y.cols();
 
   return tape.record(y, [=, &tape](const Matrix dy) {
     if (relu) mask_by_relu(dy, y.value());
-    if (b) pass_to_bias(tape, *b, dy);
-    if (w.wants_gradient()) pass_to_weights(tape, w, x, dy);
-    int first = 0;
-    for (const Var& input : inputs) {
-      if (input.wants_gradient()) pass_to_input(tape, input, w.value().slice(first, input.cols()), dy);
-      first += input.cols();
+    if (wants_bias) pass_to_bias(tape, *b, dy);
+    if (w.wants_gradient()) pass_to_weights(tape, w, parts, dy);
+    for (int first = 0; const Var& x : inputs) {
+      if (x.wants_gradient()) pass_to_input(tape, x, w.value().slice(first, x.cols()), dy);
+      first += x.cols();
     }
   });
 }

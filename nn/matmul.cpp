@@ -8,6 +8,8 @@
 #include <cstring>
 #include <limits>
 
+#include "nn/transpose.h"
+
 namespace ddma {
 namespace {
 
@@ -16,8 +18,7 @@ using simd::Vec;
 using Terms = std::uint64_t;  // bit k is set if term k is non-zero
 
 constexpr int kBlock = 64;  // rows and terms in a block: one mask word, and a slice of b that fits in L1
-constexpr int kSums =
-    8;  // vectors in a tile: enough to hide an FMA's latency. Taller tiles share fewer zeros.
+constexpr int kSums = 8;    // vectors in a tile: enough to hide an FMA's latency
 alignas(64) constexpr float kZeros[kSums * kLanes] = {};
 
 // Up to kBlock rows by kBlock terms of a product, in the columns of one tile.
@@ -54,8 +55,8 @@ template <bool Transposed, int Rows>
 
 template <bool Transposed, int Vectors, int Rows>
 [[gnu::always_inline]] inline void multiply_tile(const Block& block, int first, Terms terms) {
-  const std::ptrdiff_t row_step = Transposed ? 1 : block.a_stride,
-                       term_step = Transposed ? block.a_stride : 1;
+  const std::ptrdiff_t row_step = Transposed ? 1 : block.a_stride;
+  const std::ptrdiff_t term_step = Transposed ? block.a_stride : 1;
   const float* a[Rows];
 #pragma GCC unroll 8
   for (int r = 0; r < Rows; ++r) a[r] = block.a + (first + r) * row_step;
@@ -80,10 +81,18 @@ template <bool Transposed, int Vectors, int Rows>
   }
 }
 
-// Rows from `first` on, in tiles of Rows × Vectors, and what is left over in tiles half as tall.
-template <bool Transposed, int Vectors, int Rows = (kSums + Vectors - 1) / Vectors>
+// As few as fill a tile, because more rows share fewer zeros. AVX-512 has the registers for a second row at
+// the full width, and that halves the loads.
+constexpr int tile_rows(bool transposed, int vectors) {
+  return std::max((kSums + vectors - 1) / vectors, kLanes == 16 && !transposed ? 2 : 1);
+}
+
+// Rows from `first` on, in tiles of Rows × Vectors, and what is left over in tiles half as tall. A tile that
+// spans `Whole` rows has a stride that the compiler knows.
+template <bool Transposed, bool Whole, int Vectors, int Rows = tile_rows(Transposed, Vectors)>
 void multiply_block(const Block& shared, int first) {
-  const Block block = shared;  // a private copy stays in registers across the stores
+  Block block = shared;  // a private copy stays in registers across the stores
+  if (Whole) block.stride = Vectors * kLanes;
   const int last = block.rows - Rows;
   Terms terms = first <= last ? tile_terms<Transposed, Rows>(block, first) : 0;
   for (; first <= last; first += Rows) {
@@ -92,8 +101,13 @@ void multiply_block(const Block& shared, int first) {
     multiply_tile<Transposed, Vectors, Rows>(block, first, std::exchange(terms, next));
   }
   if constexpr (Rows > 1) {
-    if (first < block.rows) multiply_block<Transposed, Vectors, Rows / 2>(block, first);
+    if (first < block.rows) multiply_block<Transposed, Whole, Vectors, Rows / 2>(block, first);
   }
+}
+
+template <bool Transposed, bool Whole, int... V>
+constexpr auto block_kernels(std::integer_sequence<int, V...>) {
+  return std::array{multiply_block<Transposed, Whole, V + 1>...};
 }
 
 // The mask of each column of a [count × rows] block. A lane gathers the bits of one column, 32 at a time.
@@ -107,20 +121,19 @@ void find_column_terms(const float* a, std::ptrdiff_t stride, int rows, int coun
       }
       half[h] = found;
     }
-    const Vec words[2] = {simd::interleave<0>(Vec(half[0]), Vec(half[1])),
-                          simd::interleave<1>(Vec(half[0]), Vec(half[1]))};
-    std::memcpy(terms + r, words, sizeof words);
+    using Wide = Terms __attribute__((vector_size(sizeof(Terms) * kLanes)));
+    const Wide words = __builtin_convertvector(half[0], Wide) | __builtin_convertvector(half[1], Wide) << 32;
+    std::memcpy(terms + r, &words, sizeof words);
   }
 }
 
 template <bool Transposed>
 void multiply(const Matrix& a, const Matrix& b, const Matrix& out, const Around& around) {
-  constexpr auto kKernels = []<int... V>(std::integer_sequence<int, V...>) {
-    return std::array{multiply_block<Transposed, V + 1>...};
-  }
-  (std::make_integer_sequence<int, kSums>{});
-
+  constexpr auto kWidths = std::make_integer_sequence<int, kSums>{};
+  static constexpr auto kWhole = block_kernels<Transposed, true>(kWidths);
+  static constexpr auto kPartial = block_kernels<Transposed, false>(kWidths);
   const int stride = out.stride();
+  const auto& kernels = stride <= kSums * kLanes ? kWhole : kPartial;
   for (int k = 0; k < b.rows; k += kBlock) {
     const int count = std::min(kBlock, b.rows - k);
     const bool resume = k > 0 || around.accumulate;
@@ -132,47 +145,59 @@ void multiply(const Matrix& a, const Matrix& b, const Matrix& out, const Around&
       if (Transposed) find_column_terms(corner, a.stride(), rows, count, terms);
       for (int c = 0; c < stride; c += kSums * kLanes) {
         const float* const start = resume ? &out(r, c) : around.bias != nullptr ? around.bias + c : kZeros;
-        const int vectors = std::min(kSums, (stride - c) / kLanes);
-        kKernels[vectors - 1]({corner, &b(k, c), start, &out(r, c), a.stride(), stride, resume ? stride : 0,
-                               rows, count, floor, terms},
-                              0);
+        const Block block = {corner, &b(k, c), start, &out(r, c), a.stride(), stride, resume ? stride : 0,
+                             rows,   count,    floor, terms};
+        kernels[std::min(kSums, (stride - c) / kLanes) - 1](block, 0);
       }
     }
   }
+}
+
+// With few columns most lanes would be idle, so here the lanes hold rows.
+template <int Cols>
+void multiply_narrow(const Matrix a, const Matrix b, const Matrix out, const Around around) {
+  for (int r = 0; r < out.rows; r += kLanes) {
+    Square sums;
+    if (around.accumulate) {
+      sums.load(out, r, 0);
+      sums.transpose();
+    } else if (around.bias != nullptr) {
+#pragma GCC unroll 8
+      for (int c = 0; c < Cols; ++c) sums.rows[c] = simd::splat(around.bias[c]);
+    }
+    for (int k = 0; k < b.rows; k += kLanes) {
+      Square terms;
+      terms.load(a, r, k);
+      terms.transpose();
+#pragma GCC unroll 16
+      for (int i = 0; i < kLanes; ++i) {
+        if (k + i == b.rows) break;
+#pragma GCC unroll 8
+        for (int c = 0; c < Cols; ++c) {
+          sums.rows[c] = simd::fma(terms.rows[i], simd::splat(b.data[(k + i) * kLanes + c]), sums.rows[c]);
+        }
+      }
+    }
+    sums.transpose();
+    sums.store(out, r, 0);
+  }
+}
+
+template <int... C>
+constexpr auto narrow_kernels(std::integer_sequence<int, C...>) {
+  return std::array{multiply_narrow<C + 1>...};
 }
 
 }  // namespace
 
 void matmul(const Matrix& a, const Matrix& b, const Matrix& out, Around around) {
+  static constexpr auto kKernels = narrow_kernels(std::make_integer_sequence<int, kNarrow>{});
+  if (is_narrow(out) && !around.relu) return kKernels[out.cols - 1](a, b, out, around);
   multiply<false>(a, b, out, around);
 }
 
 void matmul_transposed(const Matrix& a, const Matrix& b, const Matrix& out, Around around) {
   multiply<true>(a, b, out, around);
-}
-
-// Square by square. Interleaving the upper and lower rows log₂(lanes) times transposes a square.
-void transpose(Matrix a, Matrix out) {
-  for (int r = 0; r < a.rows; r += kLanes) {
-    for (int c = 0; c < a.cols; c += kLanes) {
-      std::array<Vec, kLanes> square;
-#pragma GCC unroll 16
-      for (int i = 0; i < kLanes; ++i) square[i] = r + i < a.rows ? simd::load(&a(r + i, c)) : Vec{};
-#pragma GCC unroll 4
-      for (int round = 1; round < kLanes; round *= 2) {
-        const std::array<Vec, kLanes> before = square;
-#pragma GCC unroll 8
-        for (int i = 0; i < kLanes / 2; ++i) {
-          square[2 * i] = simd::interleave<0>(before[i], before[i + kLanes / 2]);
-          square[2 * i + 1] = simd::interleave<1>(before[i], before[i + kLanes / 2]);
-        }
-      }
-#pragma GCC unroll 16
-      for (int i = 0; i < kLanes; ++i) {
-        if (c + i < a.cols) simd::store(&out(c + i, r), square[i]);
-      }
-    }
-  }
 }
 
 }  // namespace ddma

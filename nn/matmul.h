@@ -15,13 +15,14 @@ struct Around {
   bool relu = false;
 };
 
+// Whether a result is tall, and fills under a third of a vector's lanes, as an output layer's does.
+inline constexpr int kNarrow = simd::kLanes / 3;
+inline bool is_narrow(const Matrix& out) { return out.cols <= kNarrow && out.rows >= simd::kLanes; }
+
 // out = a b
 void matmul(const Matrix& a, const Matrix& b, const Matrix& out, Around around = {});
 
 // out = aᵀ b
 void matmul_transposed(const Matrix& a, const Matrix& b, const Matrix& out, Around around = {});
-
-// out = aᵀ
-void transpose(Matrix a, Matrix out);
 
 }  // namespace ddma

@@ -37,8 +37,12 @@ struct Matrix {
   template <class Value>
   void fill_rows(Value value) const {
     const Matrix out = *this;
-    for (int c = 0; c < out.cols; c += simd::kLanes) {  // rows are the longer loop, so they go inside
-      for (int r = 0; r < out.rows; ++r) simd::store(&out(r, c), value(r, c));
+    if (out.stride() == simd::kLanes) {  // the usual case needs no inner loop
+      for (int r = 0; r < out.rows; ++r) simd::store(&out(r, 0), value(r, 0));
+      return;
+    }
+    for (int r = 0; r < out.rows; ++r) {
+      for (int c = 0; c < out.cols; c += simd::kLanes) simd::store(&out(r, c), value(r, c));
     }
   }
 

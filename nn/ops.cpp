@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <functional>
-#include <limits>
+#include <numeric>
 
 #include "core/math.h"
 
@@ -86,6 +86,19 @@ void paste_columns(const Matrix from, const Matrix to, int first) {
   }
 }
 
+// Without padding on either side, the same memory serves.
+Matrix reshaped(const Matrix from, int cols, Arena& arena) {
+  const int entries = from.rows * from.cols;
+  if (entries % cols != 0) throw std::logic_error("reshape: the entries do not fill whole rows");
+  if (from.cols % kLanes == 0 && cols % kLanes == 0) return {from.data, entries / cols, cols};
+  const Matrix to = arena.zeros(entries / cols, cols);
+  const int run = std::gcd(cols, from.cols);
+  for (int i = 0; i < entries; i += run) {
+    std::copy_n(&from(i / from.cols, i % from.cols), run, &to(i / cols, i % cols));
+  }
+  return to;
+}
+
 }  // namespace
 
 Var perturb(Var mu, Var sigma, Var u, Var v) {
@@ -101,7 +114,7 @@ Var perturb(Var mu, Var sigma, Var u, Var v) {
   });
 }
 
-Var constant(Var x) { return Var(new (x.tape().arena().allocate<Node>(1)) Node{x.value(), &x.tape()}); }
+Var constant(Var x) { return x.tape().view(x.value()); }
 
 Var operator+(Var a, Var b) {
   const auto unchanged = [](Vec dy, Vec) { return dy; };
@@ -240,13 +253,7 @@ Var sample(Var probabilities, Rng& rng) {
 Var concat(const Vars& parts) {
   if (parts.size() == 1) return parts[0];
   Tape& tape = parts[0].tape();
-  int width = 0;
-  for (const Var& part : parts) {
-    require_shape(part, parts[0].rows(), part.cols());
-    width += part.cols();
-  }
-  const bool wants = std::any_of(parts.begin(), parts.end(), std::mem_fn(&Var::wants_gradient));
-  const Var y = tape.make(parts[0].rows(), width, wants);
+  const Var y = tape.make(parts[0].rows(), joined_width(parts), any_wants_gradient(parts));
   const Matrix out = y.value();
   out.clear_padding();
   int offset = 0;
@@ -277,6 +284,16 @@ Var columns(Var x, int first, int count) {
       }
       for (; c < count; ++c) dx(r, first + c) += dy(r, c);
     }
+  });
+}
+
+Var reshape(Var x, int cols) {
+  if (cols == x.cols()) return x;
+  Tape& tape = x.tape();
+  const Var y = tape.view(reshaped(x.value(), cols, tape.arena()), x.wants_gradient());
+  return tape.record(y, [=, &tape](const Matrix dy) {
+    const Matrix dx = reshaped(dy, x.cols(), tape.arena());
+    tape.add_gradient(x, [=](Offset i) { return dx.at(i); });
   });
 }
 

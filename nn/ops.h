@@ -43,6 +43,7 @@ Var sample(Var probabilities, Rng& rng);  // constant: one-hot at an index drawn
 // Rearranging.
 Var concat(const Vars& parts);  // side by side
 Var columns(Var x, int first, int count);
+Var reshape(Var x, int cols);                       // the same entries in the same order, `cols` to a row
 Var gather_rows(Var x, std::span<const int> rows);  // `rows` must outlive the backward pass
 
 // To [1 × 1].

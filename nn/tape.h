@@ -48,6 +48,20 @@ class Var {
 inline constexpr int kMaxVars = 128;
 using Vars = ShortList<Var, kMaxVars>;
 
+inline bool any_wants_gradient(const Vars& list) {
+  return std::any_of(list.begin(), list.end(), [](Var x) { return x.wants_gradient(); });
+}
+
+// The columns of matrices put side by side.
+inline int joined_width(const Vars& parts) {
+  int width = 0;
+  for (const Var& part : parts) {
+    if (part.rows() != parts[0].rows()) throw std::logic_error("the shapes of two operands differ");
+    width += part.cols();
+  }
+  return width;
+}
+
 class Tape {
   struct Record {
     Record* previous;
@@ -79,9 +93,14 @@ class Tape {
   Rng* noise() const { return noise_; }
   Arena& arena() { return arena_; }
 
+  // A handle on a matrix that is already in memory.
+  Var view(const Matrix& value, bool wants_gradient = false) {
+    return Var(new (arena_.allocate<Node>(1)) Node{value, this, wants_gradient});
+  }
+
   // A matrix for the caller to fill, padding included.
   Var make(int rows, int cols, bool wants_gradient = false) {
-    return Var(new (arena_.allocate<Node>(1)) Node{arena_.matrix(rows, cols), this, wants_gradient});
+    return view(arena_.matrix(rows, cols), wants_gradient);
   }
 
   Var zeros(int rows, int cols);

@@ -17,6 +17,22 @@ Var gumbel_noise(Tape& tape, int rows) {
   return noise;
 }
 
+// Σ_j gate_j softmax_j(q · k_j / √d) v_j, with no gates in MAAC
+Var attend(Var query, const Vars& keys, const Vars& values, const Vars& gates) {
+  if (keys.size() == 0) return query.tape().zeros(query.rows(), query.cols());
+  Vars scores;
+  for (const Var& key : keys) scores.push_back(row_dot(query, key));
+  const Var attention = softmax(1 / std::sqrt(static_cast<float>(query.cols())) * concat(scores));
+
+  const auto term = [&](int j) {
+    const Var weight = columns(attention, j, 1);
+    return scale_rows(values[j], gates.size() > 0 ? weight * gates[j] : weight);
+  };
+  Var sum = term(0);
+  for (int j = 1; j < keys.size(); ++j) sum = sum + term(j);
+  return sum;
+}
+
 }  // namespace
 
 AttentionCritic::AttentionCritic(const NetworkShape& shape, Design design, Rng& rng)
@@ -46,43 +62,24 @@ Var AttentionCritic::operator()(const Vars& pairs) const {
 
 // Q = out(relu(hidden([e_i, each head]))), where e_j = relu(encoder_j(pair_j))
 Var AttentionCritic::with_gumbel(const Vars& pairs, const Vars& gumbel) const {
+  // [batch × heads · d] becomes [batch · heads × d], so each head attends in a row of its own.
+  const auto by_head = [&](Var x) { return reshape(x, head_width_); };
   const Var mine = encoders_[0]({pairs[0]}, Activation::kRelu);
-  const Var queries = query_({mine});
+  const Var query = by_head(query_({mine}));
   Vars keys, values, gates;
   for (int j = 1; j < pairs.size(); ++j) {
     const Var other = encoders_[j]({pairs[j]}, Activation::kRelu);
-    keys.push_back(key_({other}));
-    values.push_back(value_({other}, Activation::kRelu));
+    keys.push_back(by_head(key_({other})));
+    values.push_back(by_head(value_({other}, Activation::kRelu)));
     if (gate_) gates.push_back(gate(mine, other, gumbel[j - 1]));
   }
-  Vars features = {mine};
-  for (int head = 0; head < heads_; ++head) features.push_back(attend(head, queries, keys, values, gates));
-  return out_({hidden_(features, Activation::kRelu)});
+  const Var heads = reshape(attend(query, keys, values, gates), heads_ * head_width_);
+  return out_({hidden_({mine, heads}, Activation::kRelu)});
 }
 
 // Nearly 0 or 1: entry 1 of softmax((Linear([e_i, e_j]) + Gumbel noise) / temperature)
 Var AttentionCritic::gate(Var mine, Var other, Var gumbel) const {
   return columns(softmax(1 / kGateTemperature * ((*gate_)({mine, other}) + gumbel)), 1, 1);
-}
-
-// Σ_j gate_j softmax_j(q · k_j / √d) v_j
-Var AttentionCritic::attend(int head, Var queries, const Vars& keys, const Vars& values,
-                            const Vars& gates) const {
-  if (keys.size() == 0) return queries.tape().zeros(queries.rows(), head_width_);
-  const auto block = [&](Var all_heads) { return columns(all_heads, head * head_width_, head_width_); };
-  const Var query = block(queries);
-  Vars scores;
-  for (const Var& key : keys) scores.push_back(row_dot(query, block(key)));
-  const Var attention = softmax(1 / std::sqrt(static_cast<float>(head_width_)) * concat(scores));
-
-  const auto term = [&](int j) {
-    Var weight = columns(attention, j, 1);
-    if (gate_) weight = weight * gates[j];
-    return scale_rows(block(values[j]), weight);
-  };
-  Var sum = term(0);
-  for (int j = 1; j < keys.size(); ++j) sum = sum + term(j);
-  return sum;
 }
 
 NetworkPtr make_maac_critic(const NetworkShape& shape, Rng& rng) {

@@ -22,7 +22,6 @@ class AttentionCritic : public Network {
 
  private:
   Var gate(Var mine, Var other, Var gumbel) const;
-  Var attend(int head, Var queries, const Vars& keys, const Vars& values, const Vars& gates) const;
 
   int heads_, head_width_;
   Linear query_, key_, value_;  // each head has its own block of columns

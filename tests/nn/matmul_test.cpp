@@ -1,6 +1,7 @@
 // The kernels give exactly the numbers of a plain loop, whatever the shape and however many zeros they skip.
 #include "nn/matmul.h"
 
+#include "nn/transpose.h"
 #include "tests/helpers.h"
 
 namespace ddma::test {
@@ -54,10 +55,13 @@ void check_products(bool transposed) {
   // Each tile shape is compiled separately. 15 rows split into tiles of every height.
   std::vector<Sizes> all(std::begin(kSizes), std::end(kSizes));
   for (int vectors = 1; vectors <= 9; ++vectors) all.push_back({15, 67, vectors * simd::kLanes - 1});
+  for (int vectors = 1; vectors <= 8; ++vectors) all.push_back({15, 9, (8 + vectors) * simd::kLanes});
+  for (int cols = 1; cols <= kNarrow + 1; ++cols) all.push_back({37, 35, cols});
   for (const Sizes& sizes : all) {
     for (const float density : {0.0F, 0.05F, 0.4F, 1.0F}) {
       check_product(transposed, sizes, density, {}, false, rng);
       check_product(transposed, sizes, density, {.accumulate = true}, false, rng);
+      check_product(transposed, sizes, density, {}, true, rng);
       check_product(transposed, sizes, density, {.relu = true}, true, rng);
     }
   }

@@ -128,6 +128,35 @@ TEST(gradient_of_dense) {
   }
 }
 
+// Wide inputs are not joined, and a narrow output takes other kernels. The layer is used twice, so that its
+// gradients must add up.
+TEST(dense_on_wide_inputs_is_dense_on_their_concatenation) {
+  for (const int outputs : {1, 5, 9}) {
+    Tape tape;
+    Rng rng(outputs);
+    const Var x = random_matrix(tape, 17, 64, rng), z = random_matrix(tape, 17, 65, rng);
+    const Var w = random_matrix(tape, 129, outputs, rng), b = random_matrix(tape, 1, outputs, rng);
+    for (const Activation activation : {Activation::kNone, Activation::kRelu}) {
+      check_values(dense({x, z}, w, b, activation).value(),
+                   values_of(dense({concat({x, z})}, w, b, activation).value()), 0);
+    }
+    const auto layer = [&](const Vars& inputs) { return dense(inputs, w, b, Activation::kNone); };
+    check_gradients(tape, {w, b}, [&] { return concat({layer({x, z}), layer({z, x})}); });
+  }
+}
+
+TEST(reshape_keeps_the_order_of_the_entries) {
+  for (const int cols : {3, 16}) {  // copied, and in place
+    Tape tape;
+    Rng rng(cols);
+    const Var x = random_matrix(tape, 3, 2 * cols, rng);
+    const Var y = reshape(x, cols);
+    CHECK(y.rows() == 6 && padding_is_zero(y.value()));
+    check_values(y.value(), values_of(x.value()), 0);
+    check_gradients(tape, {x}, [&] { return reshape(softmax(reshape(x, cols)), 2 * cols) + x; });
+  }
+}
+
 TEST(gradient_of_perturb) {
   Tape tape;
   Rng rng(2);
