@@ -3,9 +3,6 @@
 // Exit codes: 0 done; 1 a run or a check failed; 2 the request was refused; 128 + n stopped by signal n.
 #include <algorithm>
 #include <iostream>
-#include <limits>
-#include <map>
-#include <set>
 
 #include "core/csv.h"
 #include "core/errors.h"
@@ -13,10 +10,11 @@
 #include "core/system.h"
 #include "experiments/bench.h"
 #include "experiments/catalogue.h"
-#include "experiments/report/inspect.h"
-#include "experiments/report/report.h"
+#include "experiments/config.h"
+#include "experiments/experiment.h"
+#include "experiments/report/animation.h"
+#include "experiments/report/tables.h"
 #include "experiments/requests.h"
-#include "experiments/scheduler.h"
 #include "experiments/smoke.h"
 #include "experiments/verify.h"
 
@@ -25,18 +23,16 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::uint64_t kMaxSeed = std::numeric_limits<std::uint64_t>::max();
-
 // A subcommand reads its flags and returns its work, so that --help can list the flags without doing any.
 using Work = std::function<int(const Strings& words, const Options& other_flags)>;
 
 struct Command {
   const char* name;
   const char* usage;
-  const char* summary;
   Range<std::size_t> words;
   bool takes_settings;
   Work (*read)(Options& flags);
+  const char* summary;
 };
 
 int stopped() {
@@ -55,7 +51,7 @@ Work train_command(Options& flags) {
     const Scheduler scheduler({job}, scheduling);
     if (scheduler.run([](const Job&) {}) > 0) return 1;
     if (stop_signal() != 0) return stopped();
-    const CurvePoint last = load_curve(job.folder, s).back();
+    const CurvePoint last = RunTables::load(job.folder, s).curve.back();
     std::cout << s.title() << (scheduler.pending().empty() ? ", was already trained" : "") << ": return "
               << last.digits << " at step " << last.step << "\nThe files are in " << job.folder.string()
               << "\n";
@@ -63,59 +59,34 @@ Work train_command(Options& flags) {
   };
 }
 
-int print_report(const fs::path& folder, const Plan& plan) {
-  const ReportSummary summary = write_report(folder, plan);
+void print_report(const fs::path& folder, const ReportSummary& summary) {
   std::cout << summary.text << "\nThe files are in " << folder.string() << "; start with index.html\n";
   for (const std::string& problem : summary.problems) std::cerr << "ddma: " << problem << "\n";
-  return summary.problems.empty() ? 0 : 1;
 }
 
-// Trains a plan's runs, writing each figure as soon as its runs are done, and then the report.
-int carry_out(const Plan& asked, const fs::path& folder, const SchedulerSettings& scheduling,
-              bool only_list) {
-  asked.merged_with_stored(folder);  // any refusal comes before the folder is made
-  const std::vector<Job> jobs = asked.jobs(folder);
-  const Scheduler scheduler(only_list ? std::vector<Job>() : jobs, scheduling);
-  if (only_list) std::for_each(jobs.begin(), jobs.end(), is_finished);
-  const FolderLock lock(folder);
-  const Plan plan = asked.merged_with_stored(folder);
-  plan.save(folder);
-  if (only_list) {
-    std::cout << join(list_commands(asked, folder), "\n") << "\n";
-    return 0;
-  }
-  std::set<std::string> pending;
-  for (const Job& job : scheduler.pending()) pending.insert(job.folder.filename().string());
-  std::map<std::string, std::set<std::string>> awaited;  // by figure
-  for (const PlanRow& row : asked.rows) {
-    if (pending.contains(row.run)) awaited[row.figure].insert(row.run);
-  }
-  const int failures = scheduler.run([&](const Job& job) {
-    for (auto& [figure, runs] : awaited) {
-      if (runs.erase(job.folder.filename().string()) > 0 && runs.empty()) write_figure(folder, plan, figure);
-    }
-  });
-  if (stop_signal() != 0) return stopped();
-  print_report(folder, plan);
-  return failures > 0 ? 1 : 0;
-}
-
-Work experiment_command(Options& flags, bool sweep) {
+template <bool Sweep>
+Work experiment_command(Options& flags) {
   Scope scope;
   scope.quick = flags.boolean("quick", false, "2 seeds, with 20,000 particle and 50,000 corridor steps");
   scope.seeds = flags.integer("seeds", scope.quick ? 2 : scope.seeds, {1, 1000}, "how many seeds");
   scope.first_seed = flags.count("first-seed", 1, {0, kMaxSeed}, "the first of them");
-  const std::string out = flags.text(
-      "out", "",
-      sweep ? "folder; by default results/sweep" : "folder; by default results/<protocol>[-quick]");
+  const std::string usual = Sweep ? "results/sweep" : "results/<protocol>[-quick]";
+  const std::string out = flags.text("out", "", "folder; by default " + usual);
   const bool only_list = flags.boolean("list", false, "write the plan, and print a command for each run");
   const SchedulerSettings scheduling = SchedulerSettings::read(flags);
   return [=](const Strings& figures, const Options& rest) {
     const Options settings = gather_settings(rest);
-    const Plan plan = sweep ? plan_sweep(settings, scope) : plan_reproduction(figures, settings, scope);
-    const std::string name = sweep ? "sweep" : plan.job(plan.rows[0], "").settings.protocol;
-    return carry_out(plan, out.empty() ? "results/" + name + (scope.quick ? "-quick" : "") : out, scheduling,
-                     only_list);
+    const Plan plan = Sweep ? plan_sweep(settings, scope) : plan_reproduction(figures, settings, scope);
+    const std::string name = Sweep ? "sweep" : plan.job(plan.rows[0], "").settings.protocol;
+    const fs::path folder = out.empty() ? "results/" + name + (scope.quick ? "-quick" : "") : out;
+    if (only_list) {
+      std::cout << join(hand_out(plan, folder), "\n") << "\n";
+      return 0;
+    }
+    const Outcome outcome = carry_out(plan, folder, scheduling);
+    if (!outcome.report) return stopped();
+    print_report(folder, *outcome.report);
+    return outcome.failed_runs > 0 ? 1 : 0;
   };
 }
 
@@ -124,9 +95,10 @@ Work report_command(Options& flags) {
       flags.text("marl-eval", "", "also write the curves to this JSON file, for marl-eval");
   return [=](const Strings& words, const Options&) {
     const Plan plan = Plan::load(words[0]);
-    const int status = print_report(words[0], plan);
+    const ReportSummary summary = write_report(words[0], plan);
+    print_report(words[0], summary);
     if (!json.empty()) write_text(json, marl_eval_json(words[0], plan));
-    return status;
+    return summary.problems.empty() ? 0 : 1;
   };
 }
 
@@ -173,8 +145,9 @@ Work play_command(Options& flags) {
   const std::string out = flags.text("out", "episode.svg", "the file to write");
   const std::uint64_t seed = flags.count("seed", 1, {0, kMaxSeed}, "which episode");
   return [=](const Strings& words, const Options& rest) {
-    if (lowercase(fs::path(out).extension().string()) != ".svg")
+    if (lowercase(fs::path(out).extension().string()) != ".svg") {
       throw UsageError("--out needs a name ending in .svg");
+    }
     const Subject subject(words, rest, seed);
     const Learner* const learner = subject.stored ? &subject.stored->learner() : nullptr;
     write_text(out,
@@ -255,53 +228,25 @@ Work verify_command(Options& flags) {
   };
 }
 
+constexpr const char* kSubject = "RUN_DIR | --env E --policy random|still|scripted";
+
+// clang-format off
 constexpr Command kCommands[] = {
-    {"reproduce",
-     "[fig5a fig7d ...]",
-     "train the runs behind the paper's figures, and report on them",
-     {0, 99},
-     true,
-     [](Options& flags) { return experiment_command(flags, false); }},
-    {"train", "--env E --algo A", "train one run", {0, 0}, true, train_command},
-    {"sweep",
-     "--env E --algo A,B --SETTING X,Y",
-     "train a grid of settings, and rank them",
-     {0, 0},
-     true,
-     [](Options& flags) { return experiment_command(flags, true); }},
-    {"report",
-     "DIR",
-     "rebuild the figures, verdicts and page from stored runs",
-     {1, 1},
-     false,
-     report_command},
-    {"eval",
-     "RUN_DIR | --env E --policy random|still|scripted",
-     "measure a policy",
-     {0, 1},
-     true,
-     eval_command},
-    {"play",
-     "RUN_DIR | --env E --policy random|still|scripted",
-     "write an episode as an animated SVG",
-     {0, 1},
-     true,
-     play_command},
-    {"list", "", "show the tasks, methods, figures and protocols", {0, 0}, false, list_command},
-    {"bench", "", "measure the speed of every method here", {0, 0}, false, bench_command},
-    {"smoke",
-     "[TASK/METHOD ...]",
-     "check every method against recorded hashes, in seconds",
-     {0, 99},
-     false,
-     smoke_command},
-    {"verify",
-     "DIR",
-     "retrain the start of published runs, and compare exactly",
-     {1, 1},
-     false,
-     verify_command},
+    {"reproduce", "[fig5a fig7d ...]", {0, 99}, true, experiment_command<false>,
+     "train the runs behind the paper's figures, and report on them"},
+    {"train", "--env E --algo A", {0, 0}, true, train_command, "train one run"},
+    {"sweep", "--env E --algo A,B --SETTING X,Y", {0, 0}, true, experiment_command<true>,
+     "train a grid of settings, and rank them"},
+    {"report", "DIR", {1, 1}, false, report_command, "rebuild the figures, verdicts and page from stored runs"},
+    {"eval", kSubject, {0, 1}, true, eval_command, "measure a policy"},
+    {"play", kSubject, {0, 1}, true, play_command, "write an episode as an animated SVG"},
+    {"list", "", {0, 0}, false, list_command, "show the tasks, methods, figures and protocols"},
+    {"bench", "", {0, 0}, false, bench_command, "measure the speed of every method here"},
+    {"smoke", "[TASK/METHOD ...]", {0, 99}, false, smoke_command,
+     "check every method against recorded hashes, in seconds"},
+    {"verify", "DIR", {1, 1}, false, verify_command, "retrain the start of published runs, and compare exactly"},
 };
+// clang-format on
 
 std::string overview() {
   std::vector<Strings> rows;

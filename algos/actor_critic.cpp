@@ -22,8 +22,8 @@ Var action_values(const Network& critic, const Vars& pairs) {
 ActorCritic::ActorCritic(const RuleSettings& settings, Workspace& workspace)
     : settings_(settings), work_(workspace), replay_(work_.spaces, settings.replay_size, work_.budget) {
   const Spaces& spaces = work_.spaces;
-  const std::vector<int> observation = {spaces.own, spaces.others},
-                         pairs(spaces.agents, spaces.own + kActions);
+  const std::vector<int> observation = {spaces.own, spaces.others};
+  const std::vector<int> pairs(spaces.agents, spaces.own + kActions);
   for (int i = 0; i < spaces.agents; ++i) {
     actors_.emplace_back(settings.actor, observation, kActions, settings.actor_rate, work_.weights_rng);
     critics_.emplace_back(settings.critic, pairs, 1, settings.critic_rate, work_.weights_rng);

@@ -8,32 +8,6 @@
 
 namespace ddma {
 
-DdmaSettings DdmaSettings::read(Options& from, bool discrete) {
-  DdmaSettings s = {from.boolean("transfer", true, "start from the single-agent policy; off in DDMA-N"),
-                    from.choice("targets", "copied", {"copied", "random"},
-                                "the target networks after the transfer") == "copied",
-                    std::nullopt};
-  const std::string focus =
-      from.choice("focus", "detector", {"detector", "random", "off"},
-                  "where extra exploration goes; random takes p from a stored observation; off in DDMA-E");
-  if (focus == "off") return s;
-  s.focus = {DetectorSettings::read(from),
-             from.integer("detector-every", discrete ? 100 : 10'000, {1, 1'000'000'000},
-                          discrete ? "episodes between fits" : "steps between fits"),
-             from.integer("detector-window", 10'000, {2, 10'000'000}, "latest transitions in a fit"),
-             from.real("discrepancy-k", 1, {0, 1e6F}, "k in Eq. 2 and 3"),
-             from.choice("focus-gain", "excess", {"excess", "doubled"},
-                         "g is max(0, p - 0.5), or 2p where p > 0.5") == "doubled",
-             focus == "random"};
-  if (discrete) {
-    s.focus->counts_episodes =
-        from.choice("focus-clock", "step", {"step", "episode"}, "T in Eq. 6") == "episode";
-  } else {
-    s.focus->alpha = Schedule::read(from, "alpha", {0.2F, 0.01F, 500'000}, 100, "alpha in Eq. 5", "steps");
-  }
-  return s;
-}
-
 Expert::Expert(const RuleSettings& settings, int own) {
   Rng overwritten(0);
   actor = settings.actor.build({own, 0}, kActions, overwritten);
@@ -73,13 +47,7 @@ class Ddma : public Learner {
         rng_(workspace.root.fork(Stream::kDetector)) {
     for (int i = 0; i < work_.spaces.agents; ++i) {
       if (focus_) detectors_.emplace_back(focus_->detector, work_.spaces.observation(), rng_);
-      if (!settings.transfer) continue;
-      // Section 4.1: the single-agent networks become the main branches and output layers.
-      base_->actor(i).weights().copy_from(expert(i).actor->weights);
-      base_->critic(i).weights().copy_from(expert(i).critic->weights);
-      if (!settings.copied_targets) continue;
-      base_->actor(i).copy_to_target();
-      base_->critic(i).copy_to_target();
+      if (settings.transfer) transfer(i, settings.copied_targets);
     }
   }
 
@@ -87,8 +55,8 @@ class Ddma : public Learner {
     const Exploration plain = base_->exploration(i, o, clock);
     if (!focus_) return plain;
     const bool elsewhere = focus_->at_random_places && base_->replay().size() > 0;
-    const float p =
-        detectors_[i](elsewhere ? base_->replay().sample(work_.tape, rng_, 1, focus_->window).o[i] : o)(0, 0);
+    const Vars place = elsewhere ? base_->replay().sample(work_.tape, rng_, 1, focus_->window).o[i] : o;
+    const float p = detectors_[i](place)(0, 0);
     work_.diagnostics.add(Diagnostics::kMeanP, p);
     return focused(plain, focus_gain(p, *focus_), work_.spaces.discrete, clock, *focus_);
   }
@@ -121,28 +89,49 @@ class Ddma : public Learner {
  private:
   const Expert& expert(int i) const { return experts_[i % experts_.size()]; }
 
-  // Measures D on the latest transitions, a cache-sized slice at a time, and fits agent i's detector to it.
+  // Section 4.1: the single-agent networks become the main branches and output layers.
+  void transfer(int i, bool to_targets_too) {
+    base_->actor(i).weights().copy_from(expert(i).actor->weights);
+    base_->critic(i).weights().copy_from(expert(i).critic->weights);
+    if (!to_targets_too) return;
+    base_->actor(i).copy_to_target();
+    base_->critic(i).copy_to_target();
+  }
+
+  // [batch × 1]: D between agent i's critic and its single-agent one
+  Var discrepancy_of(int i, const Batch& b) const {
+    return per_distinct_row(make_pairs(b.o.own, b.a).with_first(i), [&](const Vars& pairs) {
+      const Var q_multi = action_values(base_->critic(i).network(), pairs);
+      const Var q_single = action_values(*expert(i).critic, {pairs[0]});
+      return discrepancy(q_multi, q_single, focus_->k);
+    });
+  }
+
   void fit_detector(int i) {
+    const Tape::Scope scope(work_.tape);
+    const auto [observations, d] = measure_window(i);
+    const Detector::Fit fit = detectors_[i].fit(observations, d.row(0), rng_);
+    work_.diagnostics.add(Diagnostics::kThreshold, fit.threshold);
+    if (fit.accuracy) work_.diagnostics.add(Diagnostics::kAccuracy, *fit.accuracy);
+  }
+
+  // Agent i's latest observations, and a row with their D. It works on a cache-sized slice at a time.
+  std::pair<Var, Var> measure_window(int i) {
     constexpr int kSlice = 256;
     Tape& tape = work_.tape;
-    const Tape::Scope scope(tape);
     const int count = std::min(focus_->window, base_->replay().size());
-    const Var observations = tape.make(count, work_.spaces.observation()), d = tape.make(1, count);
+    const Var observations = tape.make(count, work_.spaces.observation());
+    const Var d = tape.make(1, count);
     for (int first = 0; first < count; first += kSlice) {
-      const Tape::Scope slice_scope(tape);
+      const Tape::Scope scope(tape);
       const Batch b = base_->replay().recent(tape, first, std::min(kSlice, count - first));
-      const Var slice_d = per_distinct_row(make_pairs(b.o.own, b.a).with_first(i), [&](const Vars& pairs) {
-        const Var q_multi = action_values(base_->critic(i).network(), pairs);
-        return discrepancy(q_multi, action_values(*expert(i).critic, {pairs[0]}), focus_->k);
-      });
+      const Var slice_d = discrepancy_of(i, b);
       if (!std::isfinite(mean(slice_d)(0, 0))) throw Diverged("the discrepancy is not finite");
       const Matrix o = concat(b.o[i]).value();
       std::copy_n(o.data, o.size(), observations.value().row_start(first));
       for (int r = 0; r < o.rows; ++r) d.value()(0, first + r) = slice_d(r, 0);
     }
-    const Detector::Fit fit = detectors_[i].fit(observations, d.row(0), rng_);
-    work_.diagnostics.add(Diagnostics::kThreshold, fit.threshold);
-    if (fit.accuracy) work_.diagnostics.add(Diagnostics::kAccuracy, *fit.accuracy);
+    return {observations, d};
   }
 
   std::optional<FocusSettings> focus_;

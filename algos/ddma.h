@@ -7,23 +7,6 @@
 
 namespace ddma {
 
-struct FocusSettings {
-  DetectorSettings detector;
-  int every, window;             // how often the detector is fitted, and on how many transitions
-  float k;                       // Eq. 2 and 3
-  bool doubled_gain;             // the released code's g
-  bool at_random_places;         // a control: as much exploration, wherever the agent is
-  Schedule alpha{};              // Eq. 5
-  bool counts_episodes = false;  // T in Eq. 6
-};
-
-struct DdmaSettings {
-  bool transfer, copied_targets;
-  std::optional<FocusSettings> focus;
-
-  static DdmaSettings read(Options& from, bool discrete);
-};
-
 // A single-agent policy, trained on a twin.
 struct Expert {
   Expert(const RuleSettings& settings, int own);

@@ -11,6 +11,17 @@ namespace {
 
 using Classes = std::array<std::span<int>, 2>;  // the rows in each
 
+// label(o) = 1 where D(o) ≥ the threshold. Each class lists its members' places among the distinct rows.
+Classes label_rows(const DistinctRows& distinct, std::span<const float> discrepancy, float threshold) {
+  const std::size_t n = discrepancy.size();
+  const std::span rows(distinct.inputs[0].tape().arena().allocate<int>(n), n);
+  std::size_t zeros = 0, ones = 0;
+  for (std::size_t r = 0; r < n; ++r) {
+    rows[discrepancy[r] >= threshold ? n - ++ones : zeros++] = distinct.index[r];
+  }
+  return {rows.first(zeros), rows.last(ones)};
+}
+
 struct CountedBatch {
   Var rows, counts;
 };
@@ -35,15 +46,13 @@ CountedBatch draw_counted(Var distinct, const Classes& classes, int per_class, R
   return {gather_rows(distinct, {drawn, static_cast<std::size_t>(count)}), counts};
 }
 
-}  // namespace
-
-DetectorSettings DetectorSettings::read(Options& from) {
-  return {from.real("detector-percentile", 60, {1, 99}, "label threshold in Eq. 4"),
-          from.real("detector-rate", 1e-3F, {0, 1e30F}, "Adam's rate for the detector"),
-          from.integer("detector-width", 64, {1, 2048}, "units in each of the detector's two hidden layers"),
-          from.integer("detector-steps", 200, {1, 100'000}, "Adam steps in a fit"),
-          from.integer("detector-batch", 1000, {1, 65'536}, "rows from each class in a step")};
+// The share of the draws whose class has the larger logit.
+float accuracy(Var logits, Var counts, int draws) {
+  const float right_per_row = mean(row_dot(greedy(logits), counts))(0, 0);
+  return right_per_row * static_cast<float>(counts.rows()) / static_cast<float>(draws);
 }
+
+}  // namespace
 
 float percentile_of(std::span<float> values, float percent) {
   const double position = static_cast<double>(values.size() - 1) * percent / 100;
@@ -66,30 +75,19 @@ Detector::Detector(const DetectorSettings& settings, int inputs, Rng& rng)
 
 Detector::Fit Detector::fit(Var observations, std::span<const float> discrepancy, Rng& rng) {
   Tape& tape = observations.tape();
-  const std::size_t n = discrepancy.size();
-  const std::span scratch(tape.arena().allocate<float>(n), n);
-  std::copy(discrepancy.begin(), discrepancy.end(), scratch.begin());
-  Fit result{percentile_of(scratch, settings_.percentile), std::nullopt};
-
-  // label(o) = 1 where D(o) ≥ the threshold
+  const Var reordered = tape.constant(discrepancy);
+  Fit result{percentile_of(reordered.value().row(0), settings_.percentile), std::nullopt};
   const DistinctRows distinct = merge_equal_rows({observations});
-  const std::span rows(tape.arena().allocate<int>(n), n);
-  std::size_t zeros = 0, ones = 0;
-  for (std::size_t r = 0; r < n; ++r) {
-    rows[discrepancy[r] >= result.threshold ? n - ++ones : zeros++] = distinct.index[r];
-  }
-  if (zeros == 0 || ones == 0) return result;
+  const Classes classes = label_rows(distinct, discrepancy, result.threshold);
+  if (classes[0].empty() || classes[1].empty()) return result;
 
   // Eq. 4: L = CrossEntropy(p(o), label(o))
   const int draws = 2 * settings_.batch;
   for (int step = 1; step <= settings_.steps; ++step) {
     const Tape::Scope scope(tape);
-    const CountedBatch b =
-        draw_counted(distinct.inputs[0], {rows.first(zeros), rows.last(ones)}, settings_.batch, rng);
+    const CountedBatch b = draw_counted(distinct.inputs[0], classes, settings_.batch, rng);
     adam_.minimize(tape, [&] { return cross_entropy((*network_)({b.rows}), b.counts, draws); });
-    if (step < settings_.steps) continue;
-    const float right_per_row = mean(row_dot(greedy((*network_)({b.rows})), b.counts))(0, 0);
-    result.accuracy = right_per_row * static_cast<float>(b.rows.rows()) / static_cast<float>(draws);
+    if (step == settings_.steps) result.accuracy = accuracy((*network_)({b.rows}), b.counts, draws);
   }
   return result;
 }

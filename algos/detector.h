@@ -2,18 +2,11 @@
 // matter there.
 #pragma once
 
+#include "algos/ddma_settings.h"
 #include "algos/networks/networks.h"
-#include "core/options.h"
 #include "nn/adam.h"
 
 namespace ddma {
-
-struct DetectorSettings {
-  float percentile, rate;
-  int width, steps, batch;
-
-  static DetectorSettings read(Options& from);
-};
 
 // With linear interpolation between the two nearest values. Reorders them.
 float percentile_of(std::span<float> values, float percent);

@@ -17,12 +17,14 @@ class Maddpg : public ActorCritic {
 
   // Uniform with chance ε, else clip(μ(o) + σ N(0, 1))
   void act(int i, const Vars& o, const Exploration& exploration, std::span<float> action) override {
-    if (work_.acting_rng.uniform() < exploration.epsilon)
+    if (work_.acting_rng.uniform() < exploration.epsilon) {
       return random_action(false, work_.acting_rng, action);
+    }
     const Var mu = best_actions(i, o);
     work_.acting_rng.fill_normal(action);
-    for (int k = 0; k < kActions; ++k)
+    for (int k = 0; k < kActions; ++k) {
       action[k] = std::clamp(mu(0, k) + exploration.sigma * action[k], -1.F, 1.F);
+    }
   }
 
   Var best_actions(int i, const Vars& o) const override { return tanh(actors_[i](o)); }

@@ -8,7 +8,7 @@ namespace ddma {
 namespace {
 
 // π_ε = (1 − ε) softmax(logits) + ε / 5
-Var mixed_policy(Var logits, float epsilon) { return (1 - epsilon) * softmax(logits) + epsilon / kActions; }
+Var mixed(Var logits, float epsilon) { return (1 - epsilon) * softmax(logits) + epsilon / kActions; }
 
 class Mapg : public ActorCritic {
  public:
@@ -19,7 +19,7 @@ class Mapg : public ActorCritic {
   }
 
   void act(int i, const Vars& o, const Exploration& exploration, std::span<float> action) override {
-    const Var chosen = sample(mixed_policy(actors_[i](o), exploration.epsilon), work_.acting_rng);
+    const Var chosen = sample(mixed(actors_[i](o), exploration.epsilon), work_.acting_rng);
     std::copy_n(chosen.row(0).begin(), kActions, action.begin());
   }
 
@@ -54,28 +54,26 @@ class Mapg : public ActorCritic {
     // a'_j ~ π'_ε,j(o'_j)
     Vars a_next;
     for (int j = 0; j < work_.spaces.agents; ++j) {
-      const auto target_policy = [&](const Vars& o) { return mixed_policy(actors_[j].target(o), epsilon); };
+      const auto target_policy = [&](const Vars& o) { return mixed(actors_[j].target(o), epsilon); };
       a_next.push_back(sample(per_distinct_row(b.o_next[j], target_policy), work_.sampling_rng));
     }
-    const Vars now = make_pairs(b.o.own, b.a).with_first(i),
-               next = make_pairs(b.o_next.own, a_next).with_first(i);
+    const Vars now = make_pairs(b.o.own, b.a).with_first(i);
+    const Vars next = make_pairs(b.o_next.own, a_next).with_first(i);
 
     // y = r + γ Q'(o', a'), and L = E[(Q(o, a) − y)²]
-    const Var q_next = per_distinct_row(next, [&](const Vars& pairs) { return q.target(pairs); });
-    fit_critic(i, b.r[i] + settings_.gamma * (b.continues * q_next),
-               [&] { return per_distinct_row(now, q); });
+    const Var q_next = per_distinct_row(next, [&](const Vars& x) { return q.target(x); });
+    const Var y = b.r[i] + settings_.gamma * (b.continues * q_next);
+    fit_critic(i, y, [&] { return per_distinct_row(now, q); });
 
-    // A = Q(o, a) − Σ_b π_ε(b | o_i) Q(o, b, a_−i), and L = −E[A log π_ε(a_i | o_i)]
-    const Var values =
-        per_distinct_row(now, [&](const Vars& pairs) { return action_values(q.network(), pairs); });
+    // A = Q(o, a) − Σ_b π_ε(b | o_i) Q(o, b, a_−i), and L = −E[A log π_ε(a_i | o_i)] − β E[entropy]
+    const Var values = per_distinct_row(now, [&](const Vars& x) { return action_values(q.network(), x); });
+    const float beta = settings_.entropy_bonus;
     fit_actor(i, [&] {
-      const Var policy =
-          per_distinct_row(b.o[i], [&](const Vars& o) { return mixed_policy(pi(o), epsilon); });
+      const Var policy = per_distinct_row(b.o[i], [&](const Vars& o) { return mixed(pi(o), epsilon); });
       const Var advantage = row_dot(b.a[i] - constant(policy), values);
       const Var log_policy = log(policy);
       const Var loss = -mean(advantage * row_dot(b.a[i], log_policy));
-      return settings_.entropy_bonus > 0 ? loss + settings_.entropy_bonus * mean(row_dot(policy, log_policy))
-                                         : loss;
+      return beta > 0 ? loss + beta * mean(row_dot(policy, log_policy)) : loss;
     });
 
     pi.move_target(settings_.tau);

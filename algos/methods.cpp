@@ -7,6 +7,8 @@ namespace {
 
 constexpr NetworkChoice kGridMlp = {make_mlp, 64, 2}, kMlp = {make_mlp, 64, 3}, kWideMlp = {make_mlp, 128, 3};
 constexpr NetworkChoice kNoisyMlp = {make_noisy_mlp, 64, 3}, kProliferative = {make_proliferative, 32, 3};
+constexpr NetworkChoice kSum = {make_sum_mixer}, kMonotonic = {make_monotonic_mixer, 64};
+constexpr NetworkChoice kAttention = {make_maac_critic, 64}, kGatedAttention = {make_g2anet_critic, 64};
 
 constexpr Method kMethods[] = {
     {"ddma", "DDMA", "single-agent transfer, and exploration focused by the detector", Rule::kDdma,
@@ -16,21 +18,11 @@ constexpr Method kMethods[] = {
     {"ddma-n", "DDMA-N", "DDMA without the transfer", Rule::kDdma, kProliferative, kProliferative,
      "transfer = false"},
     {"mapg", "MAPG", "policy gradient with a centralised critic", Rule::kMapg, kGridMlp, kGridMlp},
-    {"vdn", "VDN", "Q-learning on a sum of utilities", Rule::kValueMixing, kGridMlp, {make_sum_mixer}},
-    {"qmix",
-     "QMIX",
-     "Q-learning on a monotonic mix of utilities",
-     Rule::kValueMixing,
-     kGridMlp,
-     {make_monotonic_mixer, 64}},
+    {"vdn", "VDN", "Q-learning on a sum of utilities", Rule::kValueMixing, kGridMlp, kSum},
+    {"qmix", "QMIX", "Q-learning on a monotonic mix of utilities", Rule::kValueMixing, kGridMlp, kMonotonic},
     {"maddpg", "MADDPG", "deterministic actors with centralised critics", Rule::kMaddpg, kMlp, kMlp},
-    {"maac", "MAAC", "MADDPG with an attention critic", Rule::kMaddpg, kWideMlp, {make_maac_critic, 64}},
-    {"g2anet",
-     "G2ANet",
-     "MADDPG with a gated attention critic",
-     Rule::kMaddpg,
-     kWideMlp,
-     {make_g2anet_critic, 64}},
+    {"maac", "MAAC", "MADDPG with an attention critic", Rule::kMaddpg, kWideMlp, kAttention},
+    {"g2anet", "G2ANet", "MADDPG with a gated attention critic", Rule::kMaddpg, kWideMlp, kGatedAttention},
     {"noisy-maddpg", "Noisy-MADDPG", "MADDPG with noisy layers", Rule::kMaddpg, kNoisyMlp, kNoisyMlp},
 };
 

@@ -61,8 +61,9 @@ class ValueMixing : public Learner {
   }
 
   void act(int i, const Vars& o, const Exploration& exploration, std::span<float> action) override {
-    if (work_.acting_rng.uniform() < exploration.epsilon)
+    if (work_.acting_rng.uniform() < exploration.epsilon) {
       return random_action(true, work_.acting_rng, action);
+    }
     std::copy_n(best_actions(i, o).row(0).begin(), kActions, action.begin());
   }
 
@@ -92,13 +93,11 @@ class ValueMixing : public Learner {
     const Batch b = replay_.sample(work_.tape, work_.sampling_rng, settings_.batch, replay_.size());
 
     // y = r + γ mix'(max Q'_1, ..., max Q'_N, s'), with r the agents' mean reward
-    Var total_reward = b.r[0];
-    for (int i = 1; i < b.r.size(); ++i) total_reward = total_reward + b.r[i];
+    const Var r = 1 / static_cast<float>(b.r.size()) * sum(b.r);
     const Var q_next = known_targets_(b.o_next.joint(), [&](const Vars& o_next) {
       return target_(Observations::from_joint(o_next), [](int, Var q) { return greedy(q); });
     });
-    const Var y =
-        1 / static_cast<float>(b.r.size()) * total_reward + settings_.gamma * (b.continues * q_next);
+    const Var y = r + settings_.gamma * (b.continues * q_next);
 
     // L = E[(mix(Q_1(o_1, a_1), ..., Q_N(o_N, a_N), s) − y)²]
     const float loss = adam_.minimize(work_.tape, [&] {

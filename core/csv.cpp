@@ -37,8 +37,8 @@ std::string csv_line(const Strings& cells) {
 }
 
 std::vector<Strings> read_csv(const std::filesystem::path& path, const Strings& header) {
-  const std::string text = read_text(path, std::uintmax_t{1} << 32),
-                    damaged = path.string() + " is damaged: ";
+  const std::string text = read_text(path, std::uintmax_t{1} << 32);
+  const std::string damaged = path.string() + " is damaged: ";
   if (!text.ends_with('\n')) throw DamagedFile(damaged + "its last line is cut short");
   const Strings lines = split_lines(text);
   const Strings names = split_cells(lines[0]);

@@ -49,11 +49,9 @@ Options Options::from_flags(const Strings& arguments, const Strings& switches, S
             ? contains({"true", "false", "yes", "no", "on", "off", "1", "0"}, lowercase(next))
             : !next.starts_with("--");
     if (equals != std::string::npos) {
-      options.add_once(name, argument.substr(equals + 1), "");
-    } else if (takes_next) {
-      options.add_once(name, arguments[++i], "");
+      options.set_once(name, argument.substr(equals + 1), "");
     } else {
-      options.add_once(name, "", "");
+      options.set_once(name, takes_next ? arguments[++i] : "", "");
     }
   }
   return options;
@@ -73,7 +71,7 @@ Options Options::from_lines(const std::string& text, const std::string& file_nam
     if (name.empty() || value.empty()) {
       throw UsageError(place + ": expected 'name = value', found '" + line.substr(0, 80) + "'");
     }
-    options.add_once(name, value, place);
+    options.set_once(name, value, place);
   }
   return options;
 }
@@ -84,7 +82,7 @@ std::string Options::line(const std::string& name, const std::string& value) {
   return name + " = " + quote + value + quote + "\n";
 }
 
-void Options::add_once(const std::string& name, const std::string& text, const std::string& place) {
+void Options::set_once(const std::string& name, const std::string& text, const std::string& place) {
   const auto earlier = given_.find(name);
   const std::string before = earlier == given_.end() ? text : earlier->second.text;
   set(name, text, place);

@@ -76,7 +76,7 @@ class Options {
   template <class Normalise>
   std::string declare(const std::string& name, const std::string& fallback, const std::string& allowed,
                       const std::string& help, Normalise normalise);
-  void add_once(const std::string& name, const std::string& text, const std::string& place);
+  void set_once(const std::string& name, const std::string& text, const std::string& place);
 
   std::map<std::string, Given> given_;
   std::map<std::string, std::string> suggested_;

@@ -2,11 +2,14 @@
 #pragma once
 
 #include <cstdint>
+#include <limits>
 #include <span>
 
 namespace ddma {
 
 class Archive;
+
+inline constexpr std::uint64_t kMaxSeed = std::numeric_limits<std::uint64_t>::max();
 
 // Each use of randomness has its own stream, so changing one leaves the others alone.
 enum class Stream : std::uint8_t {

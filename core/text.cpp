@@ -68,6 +68,10 @@ bool contains(const Strings& list, std::string_view item) {
   return std::find(list.begin(), list.end(), item) != list.end();
 }
 
+void add_once(Strings& list, const std::string& item) {
+  if (!contains(list, item)) list.push_back(item);
+}
+
 std::string shell_quote(const std::string& word) {
   const auto plain = [](unsigned char c) {
     return std::isalnum(c) != 0 || std::string_view("-_./=+").find(static_cast<char>(c)) != std::string::npos;
@@ -100,8 +104,9 @@ std::string fixed(double value, int decimals) {
 
 std::string with_commas(std::int64_t value) {
   std::string digits = to_text(value);
-  for (int i = static_cast<int>(digits.size()) - 3; i > (value < 0 ? 1 : 0); i -= 3)
+  for (int i = static_cast<int>(digits.size()) - 3; i > (value < 0 ? 1 : 0); i -= 3) {
     digits.insert(digits.begin() + i, ',');
+  }
   return digits;
 }
 

@@ -18,6 +18,7 @@ Strings split(std::string_view text, char separator);
 Strings split_lines(std::string_view text);  // at LF, CRLF or CR
 std::string join(const Strings& parts, std::string_view separator);
 bool contains(const Strings& list, std::string_view item);
+void add_once(Strings& list, const std::string& item);
 
 // One word for a POSIX shell, whatever it holds.
 std::string shell_quote(const std::string& word);

@@ -74,7 +74,7 @@ void Corridor::observe(std::span<float> observations) const {
   for (std::size_t viewer = 0; viewer < cars_.size(); ++viewer) {
     for (std::size_t k = 0; k < cars_.size(); ++k, part += grid_->rows() + grid_->cols()) {
       const int cell = cars_[viewer ^ k].cell;
-      part[cell / grid_->cols()] = part[grid_->rows() + cell % grid_->cols()] = 1;
+      part[grid_->row_of(cell)] = part[grid_->rows() + grid_->col_of(cell)] = 1;
     }
   }
 }
@@ -100,7 +100,7 @@ std::vector<Shape> Corridor::scene() const {
   using Kind = Shape::Kind;
   std::vector<Shape> shapes;
   const auto add = [&](Kind kind, int cell, float radius, int owner) {
-    const int row = cell / grid_->cols(), col = cell % grid_->cols();
+    const int row = grid_->row_of(cell), col = grid_->col_of(cell);
     shapes.push_back({kind, static_cast<float>(col), static_cast<float>(row), radius, owner});
   };
   for (int cell = 0; cell < grid_->size(); ++cell) {

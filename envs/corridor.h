@@ -46,4 +46,7 @@ class Corridor : public Env {
   std::vector<std::int64_t> visits_;
 };
 
+// Null for any other task.
+inline const Corridor* as_corridor(const Env& env) { return dynamic_cast<const Corridor*>(&env); }
+
 }  // namespace ddma

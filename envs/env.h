@@ -75,8 +75,9 @@ class Env {
 // Uniform over a task's actions.
 inline void random_action(bool discrete, Rng& rng, std::span<float> action) {
   const int chosen = discrete ? rng.below(kActions) : 0;
-  for (int k = 0; k < kActions; ++k)
+  for (int k = 0; k < kActions; ++k) {
     action[k] = discrete ? static_cast<float>(k == chosen) : rng.uniform(-1, 1);
+  }
 }
 
 }  // namespace ddma

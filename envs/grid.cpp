@@ -45,8 +45,9 @@ void add_row(Drawing& drawing, const std::string& line, const std::string& where
 
 Grid::Grid(const Strings& lines, const std::string& source) {
   Drawing drawing;
-  for (std::size_t i = 0; i < lines.size(); ++i)
+  for (std::size_t i = 0; i < lines.size(); ++i) {
     add_row(drawing, lines[i], source + ": line " + to_text(i + 1));
+  }
   cells_ = drawing.cells;
   cols_ = drawing.cols;
   for (const char mark : kMarks) {
@@ -75,7 +76,7 @@ std::string Grid::text() const {
 
 int Grid::neighbour(int cell, int action) const {
   constexpr int kDown[kActions] = {0, -1, 1, 0, 0}, kRight[kActions] = {0, 0, 0, -1, 1};
-  const int row = cell / cols_ + kDown[action], col = cell % cols_ + kRight[action];
+  const int row = row_of(cell) + kDown[action], col = col_of(cell) + kRight[action];
   const bool inside = row >= 0 && row < rows() && col >= 0 && col < cols_;
   return inside && !is_wall(row * cols_ + col) ? row * cols_ + col : cell;
 }

@@ -27,6 +27,8 @@ class Grid {
   int rows() const { return static_cast<int>(cells_.size()) / cols_; }
   int cols() const { return cols_; }
   int size() const { return static_cast<int>(cells_.size()); }
+  int row_of(int cell) const { return cell / cols_; }
+  int col_of(int cell) const { return cell % cols_; }
   int start(int car) const { return starts_[car]; }
   int goal(int car) const { return goals_[car]; }
   bool is_wall(int cell) const { return cells_[cell] == '#'; }

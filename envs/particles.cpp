@@ -74,8 +74,9 @@ void Particles::advance(std::span<const float> actions, std::span<const Point> p
     const auto pair = [&](int k) { return actions[i * kActions + k] - actions[i * kActions + k + 1]; };
     Point force = (i < learners ? Point{pair(1), pair(3)} : pushes[i - learners]) * body.acceleration;
     for (const Body& other : bodies) {
-      if (&other != &body)
+      if (&other != &body) {
         force = force + repulsion(body.position - other.position, body.radius + other.radius);
+      }
     }
     for (const Point& landmark : landmarks) {
       if (landmark_radius_ == 0) break;

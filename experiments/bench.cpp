@@ -16,15 +16,12 @@ double time_of(Work work) {
 }
 
 struct Rate {
-  double steps_per_second, flops, pretraining_seconds;
+  double steps_per_second, flops;
 };
 
 // Whole detector periods are timed where there are any, so that the fits count in proportion.
-Rate measure(const RunSettings& settings, double seconds) {
-  Run run(settings);
-  const double pretraining = time_of([&] {
-    while (run.pretraining()) run.step();
-  });
+Rate measure(Run& run, double seconds) {
+  const RunSettings& settings = run.settings();
   const auto& ddma = settings.learner.ddma;
   const int period =
       ddma && ddma->focus && !settings.spaces.discrete ? ddma->focus->every : settings.loop.eval_every;
@@ -34,8 +31,7 @@ Rate measure(const RunSettings& settings, double seconds) {
       for (int i = 0; i < period; ++i) run.step();
     });
   }
-  return {static_cast<double>(run.team_steps()) / spent, 2 * run.training().dense_work() / spent,
-          pretraining};
+  return {static_cast<double>(run.team_steps()) / spent, 2 * run.training().dense_work() / spent};
 }
 
 }  // namespace
@@ -65,15 +61,23 @@ Benchmark run_benchmark(double seconds) {
   Benchmark result = {
       measure_peak_flops(0.3), {{"env", "algo", "steps_per_s", "gflop_per_s", "share_of_peak"}}, 0};
   std::map<std::pair<const Task*, const Method*>, Rate> rates;
+  std::map<const Task*, double> pretraining_seconds;
+  std::map<const Task*, std::optional<Experts>> experts;  // DDMA passes them on to its ablations
   for (const RunSettings& settings : every_pair({})) {
-    const Rate rate = rates[{settings.task, settings.method}] = measure(settings, seconds);
+    Run run(settings, settings.pretraining ? std::move(experts[settings.task]) : std::nullopt);
+    pretraining_seconds[settings.task] += time_of([&] {
+      while (run.pretraining()) run.step();
+    });
+    const Rate rate = rates[{settings.task, settings.method}] = measure(run, seconds);
+    if (settings.pretraining) experts[settings.task] = std::move(run.experts());
     result.table.push_back({settings.task->name, settings.method->name, fixed(rate.steps_per_second, 0),
                             fixed(rate.flops / 1e9, 1), fixed(rate.flops / result.peak_flops, 2)});
   }
   for (const Job& job : plan_reproduction({}, {}, {}).jobs("")) {
-    const Rate& rate = rates[{job.settings.task, job.settings.method}];
+    const RunSettings& s = job.settings;
     result.paper_core_seconds +=
-        rate.pretraining_seconds + static_cast<double>(job.settings.loop.steps) / rate.steps_per_second;
+        static_cast<double>(s.loop.steps) / rates[{s.task, s.method}].steps_per_second;
+    if (s.pretraining) result.paper_core_seconds += pretraining_seconds[s.task];
   }
   return result;
 }

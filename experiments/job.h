@@ -10,7 +10,7 @@ struct Job {
   std::filesystem::path folder;
 };
 
-void sort_longest_first(std::vector<Job>& jobs);
+std::vector<Job> longest_first(const std::vector<Job>& jobs);
 
 // Whether the folder holds the job's results, or longer ones. Writes nothing. Throws UsageError if the job
 // cannot be trained, or the folder holds anything that training would be wrong to overwrite.

@@ -23,8 +23,9 @@ bool is_plain_name(const std::string& name) {
 
 std::string settings_text(const Options& common) {
   std::string text;
-  for (const auto& [name, given] : common.given())
+  for (const auto& [name, given] : common.given()) {
     text += Options::line(name, given.text.empty() ? "true" : given.text);
+  }
   return text;
 }
 
@@ -42,8 +43,10 @@ Plan Plan::load(const fs::path& folder) {
     if (!steps || !is_plain_name(cells[0]) || !is_plain_name(cells[2])) {
       throw DamagedFile(file.string() + " is damaged at row " + to_text(plan.rows.size() + 1));
     }
-    plan.rows.push_back(
-        {cells[0], cells[1], cells[2], static_cast<std::int64_t>(*steps), split(cells[4], ' ')});
+    plan.rows.push_back({cells[0], cells[1], cells[2], static_cast<std::int64_t>(*steps), {}});
+    for (const std::string& pair : split(cells[4], ' ')) {
+      plan.rows.back().varied.push_back({split(pair, '=').front(), split(pair, '=').back()});
+    }
   }
   return plan;
 }
@@ -51,25 +54,19 @@ Plan Plan::load(const fs::path& folder) {
 void Plan::save(const fs::path& folder) const {
   std::string table = csv_line(plan_header());
   for (const PlanRow& row : rows) {
-    table += csv_line({row.figure, row.label, row.run, to_text(row.steps), join(row.varied, " ")});
+    Strings varied;
+    for (const Assignment& given : row.varied) varied.push_back(given.text());
+    table += csv_line({row.figure, row.label, row.run, to_text(row.steps), join(varied, " ")});
   }
   write_text(folder / kSettingsFile, settings_text(common));
   write_text(folder / kPlanFile, table);
 }
 
-Options Plan::options(const PlanRow& row) const {
-  Options given = common;
-  given.set("steps", to_text(row.steps));
-  for (const std::string& pair : row.varied) given.set(split(pair, '=')[0], split(pair, '=').back());
-  Options trial = given;
-  RunSettings::read(trial);
-  const Options unread = trial.unread();
-  for (const auto& [name, unused] : unread.given()) given.remove(name);
-  return given;
-}
-
 Job Plan::job(const PlanRow& row, const fs::path& folder) const {
-  return {RunSettings::read_all(options(row)), folder / "runs" / row.run};
+  Options options = common;
+  options.set("steps", to_text(row.steps));
+  for (const Assignment& given : row.varied) options.set(given.name, given.value);
+  return {RunSettings::read(options), folder / "runs" / row.run};
 }
 
 std::vector<Job> Plan::jobs(const fs::path& folder) const {
@@ -83,8 +80,9 @@ std::vector<Job> Plan::jobs(const fs::path& folder) const {
 
 Plan Plan::merged_with_stored(const fs::path& folder) const {
   const std::string remedy = ". Choose another --out, or remove the folder";
-  if (fs::exists(folder) && !fs::is_directory(folder))
+  if (fs::exists(folder) && !fs::is_directory(folder)) {
     throw UsageError(folder.string() + " is a file" + remedy);
+  }
   if (!fs::exists(folder / kPlanFile)) {
     // A process that died while saving this plan has left the same text.
     if (fs::exists(folder / kSettingsFile) && read_text(folder / kSettingsFile) != settings_text(common)) {
@@ -92,13 +90,12 @@ Plan Plan::merged_with_stored(const fs::path& folder) const {
     }
     return *this;
   }
-  // Every stored run must mean the same under the new common settings.
   const Plan stored = load(folder);
   Plan merged = {common, stored.rows};
-  std::map<std::pair<std::string, std::string>, std::size_t> index;
-  for (std::size_t i = 0; i < merged.rows.size(); ++i) index[{merged.rows[i].figure, merged.rows[i].run}] = i;
+  std::set<std::pair<std::string, std::string>> places;
+  for (const PlanRow& row : stored.rows) places.emplace(row.figure, row.run);
   for (const PlanRow& row : rows) {
-    if (!index.contains({row.figure, row.run})) merged.rows.push_back(row);
+    if (!places.contains({row.figure, row.run})) merged.rows.push_back(row);
   }
   if (merged.rows.size() == rows.size()) merged.rows = rows;  // in the order that a new folder would get
   std::map<std::string, std::int64_t> longest;
@@ -106,6 +103,7 @@ Plan Plan::merged_with_stored(const fs::path& folder) const {
     for (const PlanRow& row : plan->rows) longest[row.run] = std::max(longest[row.run], row.steps);
   }
   for (PlanRow& row : merged.rows) row.steps = longest[row.run];
+  // Every stored run must mean the same under the new common settings.
   for (const PlanRow& row : stored.rows) {
     const std::string difference =
         job(row, folder).settings.difference_from(stored.job(row, folder).settings);

@@ -9,13 +9,19 @@
 
 namespace ddma {
 
+struct Assignment {
+  std::string name, value;
+
+  std::string text() const { return name + "=" + value; }
+};
+
 // One run's place in one figure. A run may be in several.
 struct PlanRow {
   std::string figure;  // one of the paper's, or "sweep-<task>"
   std::string label;   // its curve: the method's name, then any swept "name=value", with spaces between
   std::string run;     // its folder's name
   std::int64_t steps;  // the longest budget asked for so far
-  Strings varied;      // "name=value" for env, algo, seed and any swept setting
+  std::vector<Assignment> varied;  // env, algo, any swept setting, and last the seed
 };
 
 struct Plan {
@@ -26,8 +32,7 @@ struct Plan {
   static Plan load(const std::filesystem::path& folder);
   void save(const std::filesystem::path& folder) const;
 
-  // The settings that a row's run was given. Those its task and method do not have are left out.
-  Options options(const PlanRow& row) const;
+  // Common settings that the row's task and method do not have are left out.
   Job job(const PlanRow& row, const std::filesystem::path& folder) const;
 
   // Each run once.

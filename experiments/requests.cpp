@@ -1,68 +1,36 @@
 #include "experiments/requests.h"
 
 #include <algorithm>
-#include <limits>
 #include <set>
 
 #include "core/errors.h"
-#include "core/files.h"
-#include "core/system.h"
-#include "envs/grid.h"
 #include "experiments/figures.h"
 
 namespace ddma {
 namespace {
 
-namespace fs = std::filesystem;
-
 constexpr std::size_t kMaxRuns = 20'000;
 
-void resolve_map(Options& options) {
-  const auto map = options.remove("map");
-  if (!map) return;
-  if (map->text.empty()) throw UsageError("--map needs a file");
-  if (options.given().contains("grid")) options.refuse("grid", "and map both draw the grid; keep one");
-  options.set("grid", Grid(split_lines(read_text(map->text)), map->text).text(), map->place);
-}
-
-// A path in a settings file is relative to that file.
-Options read_config(const fs::path& file) {
-  Options config = Options::from_lines(read_text(file), file.string());
-  for (const char* name : {"map", "pretrained"}) {
-    const auto given = config.remove(name);
-    if (given && given->text != "none")
-      config.set(name, (file.parent_path() / given->text).string(), given->place);
-  }
-  resolve_map(config);
-  // A run's own settings.txt spells out every default. Those are dropped, so that a flag for another task,
-  // method or protocol brings its own.
-  if (config.given().contains("arithmetic") && config.given().contains("env")) {
-    for (const Setting& setting : RunSettings::read_all(config).declared) {
-      if (setting.value == setting.default_value) config.remove(setting.name);
-    }
-  }
-  return config;
-}
-
 // Adds a row for each seed. `varied` names the task and method, then any swept settings.
-void add_seeds(Plan& plan, const std::string& figure, const Strings& varied, const Scope& scope) {
-  if (scope.first_seed - 1 > std::numeric_limits<std::uint64_t>::max() - scope.seeds &&
-      scope.first_seed > 0) {
+void add_seeds(Plan& plan, const std::string& figure, const std::vector<Assignment>& varied,
+               const Scope& scope) {
+  if (scope.first_seed > kMaxSeed - (scope.seeds - 1)) {
     throw UsageError("--first-seed leaves no room for " + to_text(scope.seeds) + " seeds; lower it");
   }
   Options trial = plan.common;
-  for (const std::string& pair : varied) trial.set(split(pair, '=')[0], split(pair, '=').back());
+  for (const Assignment& given : varied) trial.set(given.name, given.value);
   const RunSettings settings = RunSettings::read(trial);
   const bool shortened = scope.quick && !trial.given().contains("steps");
   const std::int64_t steps = !shortened ? settings.loop.steps : settings.spaces.discrete ? 50'000 : 20'000;
 
   // A swept setting that this method lacks does not tell its runs apart.
-  Strings kept, label = {settings.method->name};
-  for (const std::string& pair : varied) {
-    const Setting* const setting = find_named(settings.declared, split(pair, '=')[0]);
+  std::vector<Assignment> kept;
+  Strings label = {settings.method->name};
+  for (const Assignment& given : varied) {
+    const Setting* const setting = find_named(settings.declared, given.name);
     if (setting == nullptr) continue;
-    kept.push_back(setting->name + "=" + setting->value);
-    if (setting->name != "env" && setting->name != "algo") label.push_back(kept.back());
+    kept.push_back({given.name, setting->value});
+    if (given.name != "env" && given.name != "algo") label.push_back(kept.back().text());
   }
   const std::string stem = settings.task->name + ("-" + join(label, "-")) + "-seed";
   const std::string first_run = stem + to_text(scope.first_seed);
@@ -75,7 +43,7 @@ void add_seeds(Plan& plan, const std::string& figure, const Strings& varied, con
   for (int k = 0; k < scope.seeds; ++k) {
     const std::string seed = to_text(scope.first_seed + k);
     plan.rows.push_back({figure, join(label, " "), stem + seed, steps, kept});
-    plan.rows.back().varied.push_back("seed=" + seed);
+    plan.rows.back().varied.push_back({"seed", seed});
   }
 }
 
@@ -91,8 +59,9 @@ Plan checked(Plan plan, const Options& asked) {
                            join({known.begin(), known.end()}, ", ") + ", and the flags under --help");
   }
   plan.common.remove("steps");
-  if (!plan.common.given().contains("arithmetic"))
+  if (!plan.common.given().contains("arithmetic")) {
     plan.common.set("arithmetic", to_text(current_arithmetic()));
+  }
   return plan;
 }
 
@@ -107,8 +76,9 @@ void drop_chosen(Options& settings, const Strings& names, const std::string& rem
 // The values of a swept flag.
 Strings axis_values(const Options& settings, const std::string& name) {
   const std::string& list = settings.given().at(name).text;
-  if (contains({"steps", "grid", "arithmetic"}, name))
+  if (contains({"steps", "grid", "arithmetic"}, name)) {
     settings.refuse(name, "takes one value, with no comma");
+  }
   Strings values;
   for (const std::string& item : split(list, ',')) {
     const std::string value = trim(item);
@@ -123,17 +93,6 @@ Strings axis_values(const Options& settings, const std::string& name) {
 
 }  // namespace
 
-Options gather_settings(Options flags) {
-  const auto config = flags.remove("config");
-  if (config && config->text.empty()) throw UsageError("--config needs a file");
-  Options settings = config ? read_config(config->text) : Options();
-  resolve_map(flags);
-  if (flags.given().contains("pretrained")) settings.remove("pretrained-checksum");
-  settings.override_with(flags);
-  pin_pretrained(settings);
-  return settings;
-}
-
 Plan plan_reproduction(const Strings& figure_names, Options settings, const Scope& scope) {
   Strings wanted;
   for (const std::string& name : figure_names) {
@@ -146,7 +105,7 @@ Plan plan_reproduction(const Strings& figure_names, Options settings, const Scop
   for (const Figure& figure : figures()) {
     if (!wanted.empty() && !contains(wanted, figure.name)) continue;
     for (const std::string& method : split(figure.methods, ' ')) {
-      add_seeds(plan, figure.name, {std::string("env=") + figure.task, "algo=" + method}, scope);
+      add_seeds(plan, figure.name, {{"env", figure.task}, {"algo", method}}, scope);
     }
   }
   return checked(plan, settings);
@@ -160,52 +119,23 @@ Plan plan_sweep(Options settings, const Scope& scope) {
     if (is_list && name != "pretrained" && !contains(axes, name)) axes.push_back(name);
   }
   Plan plan = {settings, {}};
-  std::vector<Strings> grid(1);
+  std::vector<std::vector<Assignment>> grid(1);
   for (const std::string& axis : axes) {
     if (!settings.given().contains(axis)) throw UsageError("--" + axis + " is required; see `ddma list`");
     plan.common.remove(axis);
-    std::vector<Strings> extended;
-    for (const Strings& point : grid) {
-      for (const std::string& value : axis_values(settings, axis))
-        extended.emplace_back(point).push_back(axis + "=" + value);
+    decltype(grid) extended;
+    for (const auto& point : grid) {
+      for (const std::string& value : axis_values(settings, axis)) {
+        extended.emplace_back(point).push_back({axis, value});
+      }
     }
-    if (extended.size() > kMaxRuns)
+    if (extended.size() > kMaxRuns) {
       settings.refuse(axis, "makes over " + to_text(kMaxRuns) + " runs; ask for fewer");
+    }
     grid = extended;
   }
-  for (const Strings& point : grid)
-    add_seeds(plan, "sweep-" + normal_name(split(point[0], '=').back()), point, scope);
+  for (const auto& point : grid) add_seeds(plan, "sweep-" + normal_name(point[0].value), point, scope);
   return checked(plan, settings);
-}
-
-Strings list_commands(const Plan& plan, const fs::path& folder) {
-  std::vector<Job> jobs = plan.jobs(fs::weakly_canonical(fs::absolute(folder)));
-  sort_longest_first(jobs);
-  Strings commands;
-  for (const Job& job : jobs) {
-    Strings words = {shell_quote(executable_path().string()), "train"};
-    for (const Setting& setting : job.settings.declared) {
-      const bool always = contains({"protocol", "seed", "steps", "arithmetic"}, setting.name);
-      if (always || setting.value != setting.default_value)
-        words.push_back("--" + setting.name + " " + shell_quote(setting.value));
-    }
-    commands.push_back(join(words, " ") + " --out " + shell_quote(job.folder.string()));
-  }
-  return commands;
-}
-
-std::vector<RunSettings> every_pair(const Options& settings) {
-  std::vector<RunSettings> pairs;
-  for (const Task& task : tasks()) {
-    Options defaults;
-    for (const std::string& method : methods_fitting(task.make(defaults)->spaces())) {
-      Options options = settings;
-      options.set("env", task.name);
-      options.set("algo", method);
-      pairs.push_back(RunSettings::read(options));
-    }
-  }
-  return pairs;
 }
 
 }  // namespace ddma

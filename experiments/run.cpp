@@ -1,5 +1,6 @@
 #include "experiments/run.h"
 
+#include "core/csv.h"
 #include "core/errors.h"
 
 namespace ddma {
@@ -46,10 +47,9 @@ void Run::keep_expert() {
     const Rng rng = evaluation_rng(settings_.seed);
     return to_text(static_cast<float>(mean_return(play_episodes(training_->env(), policy, rng, kEpisodes))));
   };
-  experts_.scores += join({to_text(twins_done_), to_text(training_->steps()), score(greedy_policy(single)),
-                           score(yardstick_policy("random", settings_.seed))},
-                          ",") +
-                     "\n";
+  experts_.scores +=
+      csv_line({to_text(twins_done_), to_text(training_->steps()), score(greedy_policy(single)),
+                score(yardstick_policy("random", settings_.seed))});
   ++twins_done_;
 }
 
@@ -75,44 +75,6 @@ void Run::state(Archive& archive) {
   archive.bounded(twins_done_, 0, static_cast<std::int64_t>(experts_.policies.size()));
   if (twins_done_ != before) begin_stage();
   archive(*training_);
-}
-
-// Each network is taken to be a plain stack; an attention critic, two layers for each agent.
-Footprint estimate_footprint(const RunSettings& settings) {
-  const Spaces& spaces = settings.spaces;
-  const RuleSettings& rule = settings.learner.rule;
-  const double agents = spaces.agents, steps = static_cast<double>(settings.loop.steps);
-  const double pairs = agents * (spaces.own + kActions), a = rule.actor.width, c = rule.critic.width;
-  const bool attends = rule.critic.depth == 0 && !spaces.discrete;
-  const double branches = settings.learner.ddma ? 2 : 1,
-               critic_layers = attends ? 2 * agents + 1 : rule.critic.depth;
-  const double actor = a * (spaces.observation() + branches * a * (rule.actor.depth - 1) + kActions);
-  const double critic = c * (pairs + branches * c * std::max(critic_layers - 1, 0.0));
-
-  const double updates = rule.update_every > 0
-                             ? 1.0 / rule.update_every
-                             : 1.0 * rule.rounds / rule.phase_episodes / settings.loop.episode_length;
-  const double transition = Replay::floats_per_transition(spaces);
-  double flops_per_step = 2 * agents * updates * rule.batch * (4 * actor + 6 * critic);
-  // Weights come with a target and two moments, and noisy layers double them.
-  double floats =
-      8 * agents * (actor + (attends ? c * (pairs + 5 * c) : critic)) + 4 * (actor + critic) +
-      std::min<double>(rule.replay_size, steps + static_cast<double>(settings.pretraining_steps())) *
-          transition +
-      rule.batch *
-          (4 * transition + 200 * agents + 8 * branches * (a * rule.actor.depth + c * critic_layers));
-  if (settings.learner.ddma && settings.learner.ddma->focus) {
-    const FocusSettings& focus = *settings.learner.ddma->focus;
-    const double width = focus.detector.width, detector = width * (spaces.observation() + width);
-    const double rows = std::min<double>(focus.window, steps);
-    if (!spaces.discrete)
-      flops_per_step += 12 * agents * detector * focus.detector.batch * focus.detector.steps / focus.every;
-    floats += 4 * agents * detector + rows * (3 * spaces.observation() + 64) +
-              16 * width * std::min<double>(rows, focus.detector.batch);
-  }
-  const double curve_bytes = 300 * steps / settings.loop.eval_every;
-  const double twin_steps = static_cast<double>(settings.pretraining_steps()) / (3 * agents);
-  return {4 * floats + curve_bytes + 3e7, flops_per_step * (steps + twin_steps)};
 }
 
 }  // namespace ddma

@@ -21,6 +21,7 @@ class Run {
   Run(const Run&) = delete;
   Run& operator=(const Run&) = delete;
 
+  const RunSettings& settings() const { return settings_; }
   bool finished() const { return !pretraining() && training_->finished(); }
 
   // Throws Diverged, naming the method, seed and step.
@@ -43,11 +44,5 @@ class Run {
   int twins_done_ = 0;
   std::optional<Training> training_;
 };
-
-// Rough needs of a run, for scheduling.
-struct Footprint {
-  double bytes, flops;
-};
-Footprint estimate_footprint(const RunSettings& settings);
 
 }  // namespace ddma

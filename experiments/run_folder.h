@@ -1,4 +1,4 @@
-// A run's files: reading them back. docs/formats.md describes each.
+// A finished run's files, written and read back. docs/formats.md describes each.
 //
 // Every reader throws DamagedFile or UsageError with the name of a file that is missing, damaged or foreign.
 #pragma once
@@ -10,15 +10,14 @@ namespace ddma {
 inline constexpr const char* kSettingsFile = "settings.txt";
 inline constexpr const char* kCurveFile = "curve.csv";
 inline constexpr const char* kPolicyFile = "policy.bin";
-inline constexpr const char* kVisitsFile = "visits.csv";
-inline constexpr const char* kPretrainingFile = "pretraining.csv";
-inline constexpr const char* kPretrainedFile = "pretrained.bin";
+
+void save_results(const std::filesystem::path& folder, Run& run);
 
 RunSettings load_settings(const std::filesystem::path& folder);
 
-// Binary files begin with their run's settings. This saves them, or loads them and refuses another run's.
-// Returns the budget that they name.
-std::int64_t settings_state(Archive& archive, const RunSettings& settings, const std::filesystem::path& file);
+// Binary files begin with their run's settings. This reads them, refuses another run's, and returns the
+// budget that they name.
+std::int64_t check_settings(Archive& archive, const RunSettings& settings, const std::filesystem::path& file);
 
 struct CurvePoint {
   std::int64_t step;
@@ -26,11 +25,14 @@ struct CurvePoint {
   std::string digits;  // as written
 };
 
-// Checks that it has every evaluation up to the budget in `settings`.
-std::vector<CurvePoint> load_curve(const std::filesystem::path& folder, const RunSettings& settings);
+// What a run's CSV files hold.
+struct RunTables {
+  std::vector<CurvePoint> curve;  // every evaluation up to the budget
+  std::vector<double> visits;     // for each cell, if the task is the corridor
+  Strings failed_pretrainings;    // a line for each twin that ended no better than a random policy
 
-// A line for each twin whose pre-training ended no better than a random policy.
-Strings failed_pretrainings(const std::filesystem::path& folder, const RunSettings& settings);
+  static RunTables load(const std::filesystem::path& folder, const RunSettings& settings);
+};
 
 // A finished run's policy.
 class StoredPolicy {
@@ -39,7 +41,9 @@ class StoredPolicy {
 
   const RunSettings& settings() const { return settings_; }
   const Learner& learner() const { return *learner_; }
-  std::int64_t steps() const { return steps_; }
+
+  // False if the run's other files have been replaced by longer ones, and the policy not yet.
+  bool is_current() const { return steps_ == settings_.loop.steps; }
 
  private:
   RunSettings settings_;
@@ -48,11 +52,5 @@ class StoredPolicy {
   std::unique_ptr<Learner> learner_;
   std::int64_t steps_ = 0;
 };
-
-// The single-agent policies that --pretrained names, if it is set.
-std::optional<Experts> load_pretrained(const RunSettings& settings);
-
-// Makes --pretrained an absolute path and records its checksum, so that the settings identify the run.
-void pin_pretrained(Options& options);
 
 }  // namespace ddma

@@ -1,7 +1,5 @@
 #include "experiments/run_settings.h"
 
-#include <limits>
-
 #include "core/errors.h"
 #include "experiments/protocols.h"
 
@@ -10,7 +8,7 @@ namespace {
 
 #include "experiments/smoke_hashes.inc"
 
-constexpr std::uint64_t kMaxSteps = 1'000'000'000, kMaxSeed = std::numeric_limits<std::uint64_t>::max();
+constexpr std::uint64_t kMaxSteps = 1'000'000'000;
 
 std::int64_t read_steps(Options& from, const std::string& name, std::uint64_t fallback,
                         const std::string& help) {
@@ -45,10 +43,6 @@ Pretraining read_pretraining(Options& from, const RunSettings& run) {
   return p;
 }
 
-}  // namespace
-
-int current_arithmetic() { return kArithmetic; }
-
 Strings methods_fitting(const Spaces& spaces) {
   Strings names;
   for (const Method& method : methods()) {
@@ -56,6 +50,10 @@ Strings methods_fitting(const Spaces& spaces) {
   }
   return names;
 }
+
+}  // namespace
+
+int current_arithmetic() { return kArithmetic; }
 
 RunSettings RunSettings::read(Options& from, std::span<const Task> known_tasks) {
   RunSettings s{};
@@ -93,6 +91,10 @@ std::string RunSettings::text() const {
   return lines;
 }
 
+RunSettings RunSettings::parse(const std::string& text, const std::filesystem::path& file) {
+  return read_all(Options::from_lines(text, file.string()));
+}
+
 std::string RunSettings::title() const {
   return std::string(method->name) + " on " + task->name + ", seed " + to_text(seed);
 }
@@ -111,6 +113,27 @@ std::string RunSettings::difference_from(const RunSettings& stored) const {
     }
   }
   return "";
+}
+
+void require_current_arithmetic(const RunSettings& settings, const std::string& subject,
+                                const std::string& remedy) {
+  if (settings.arithmetic == kArithmetic) return;
+  throw UsageError(subject + " arithmetic " + to_text(settings.arithmetic) + ", and this ddma has " +
+                   to_text(kArithmetic) + "; " + remedy);
+}
+
+std::vector<RunSettings> every_pair(const Options& settings) {
+  std::vector<RunSettings> pairs;
+  for (const Task& task : tasks()) {
+    Options defaults;
+    for (const std::string& method : methods_fitting(task.make(defaults)->spaces())) {
+      Options options = settings;
+      options.set("env", task.name);
+      options.set("algo", method);
+      pairs.push_back(RunSettings::read(options));
+    }
+  }
+  return pairs;
 }
 
 }  // namespace ddma

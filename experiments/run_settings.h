@@ -44,8 +44,9 @@ struct RunSettings {
   // The same, refusing any others.
   static RunSettings read_all(Options from, std::span<const Task> known_tasks = tasks());
 
-  // The contents of settings.txt.
+  // The contents of settings.txt, and back.
   std::string text() const;
+  static RunSettings parse(const std::string& text, const std::filesystem::path& file);
 
   // "maddpg on navigation, seed 1"
   std::string title() const;
@@ -57,7 +58,11 @@ struct RunSettings {
   std::string difference_from(const RunSettings& stored) const;
 };
 
-// The names of the methods that fit a task.
-Strings methods_fitting(const Spaces& spaces);
+// Throws UsageError, as "<subject> arithmetic N, and this ddma has M; <remedy>", unless they are the same.
+void require_current_arithmetic(const RunSettings& settings, const std::string& subject,
+                                const std::string& remedy);
+
+// Every method on every task it fits, with those of the settings that it has.
+std::vector<RunSettings> every_pair(const Options& settings);
 
 }  // namespace ddma

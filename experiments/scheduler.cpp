@@ -8,10 +8,13 @@
 #include "core/parallel.h"
 #include "core/system.h"
 #include "experiments/bench.h"
+#include "experiments/footprint.h"
 #include "experiments/progress.h"
 
 namespace ddma {
 namespace {
+
+constexpr double kUsualShareOfPeak = 0.8;
 
 std::string gigabytes(double bytes) { return fixed(bytes / 1e9, 1) + " GB"; }
 
@@ -47,7 +50,7 @@ Scheduler::Scheduler(const std::vector<Job>& jobs, const SchedulerSettings& sett
     : checkpoint_seconds_(settings.checkpoint_seconds) {
   threads_that_fit(jobs, 0);  // before any stored policy is loaded
   std::copy_if(jobs.begin(), jobs.end(), std::back_inserter(pending_), std::not_fn(is_finished));
-  sort_longest_first(pending_);
+  pending_ = longest_first(pending_);
   already_done_ = jobs.size() - pending_.size();
   threads_ = threads_that_fit(pending_, settings.threads);
 }
@@ -57,7 +60,7 @@ int Scheduler::run(const std::function<void(const Job&)>& finished) const {
   std::vector<double> costs;
   for (const Job& job : pending_) costs.push_back(estimate_footprint(job.settings).flops);
   const double flops = std::max(costs[0], std::accumulate(costs.begin(), costs.end(), 0.0) / threads_);
-  const double projected = flops / measure_peak_flops(0.004);
+  const double projected = flops / (kUsualShareOfPeak * measure_peak_flops(0.004));
   Progress progress(costs, projected);
   progress.say("Training " + to_text(pending_.size()) + " run(s), " + to_text(threads_) + " at a time" +
                (already_done_ > 0 ? "; " + to_text(already_done_) + " already done" : "") +

@@ -4,7 +4,7 @@
 
 #include "core/errors.h"
 #include "core/parallel.h"
-#include "experiments/requests.h"
+#include "experiments/run.h"
 
 namespace ddma {
 namespace {
@@ -66,8 +66,9 @@ std::vector<SmokeResult> run_smoke(const Strings& names, int threads) {
   Strings known;
   std::transform(cases.begin(), cases.end(), std::back_inserter(known), case_name);
   for (const std::string& name : names) {
-    if (!contains(known, name))
+    if (!contains(known, name)) {
       throw UsageError("there is no case '" + name + "'. Valid: " + join(known, ", "));
+    }
   }
   std::erase_if(cases,
                 [&](const RunSettings& s) { return !names.empty() && !contains(names, case_name(s)); });

@@ -7,7 +7,9 @@
 #include "core/errors.h"
 #include "core/parallel.h"
 #include "experiments/figures.h"
+#include "experiments/footprint.h"
 #include "experiments/plan.h"
+#include "experiments/pretrained.h"
 
 namespace ddma {
 namespace {
@@ -36,7 +38,7 @@ std::vector<Published> load_published(const fs::path& folder, const Plan& plan) 
       }
     }
     runs[row.run].row = &row;
-    runs[row.run].curves.emplace_back(file, files[file][row.label + " " + row.varied.back()]);
+    runs[row.run].curves.emplace_back(file, files[file][row.label + " " + row.varied.back().text()]);
   }
   std::vector<Published> list;
   for (auto& [name, run] : runs) list.push_back(std::move(run));
@@ -80,11 +82,8 @@ std::vector<Verification> verify(const fs::path& folder, std::optional<std::int6
   const Plan plan = Plan::load(folder);
   const std::vector<Published> runs = load_published(folder, plan);
   if (runs.empty()) throw UsageError(folder.string() + " holds no learning curves to verify");
-  if (const int stored = plan.job(*runs[0].row, folder).settings.arithmetic; stored != current_arithmetic()) {
-    throw UsageError(folder.string() + " holds results of arithmetic " + to_text(stored) +
-                     ", and this ddma has " + to_text(current_arithmetic()) +
-                     "; use the ddma that wrote them");
-  }
+  require_current_arithmetic(plan.job(*runs[0].row, folder).settings, folder.string() + " holds results of",
+                             "use the ddma that wrote them");
   std::vector<Verification> results(runs.size());
   for_each_parallel(runs.size(), threads, [&](std::size_t i) {
     results[i] = check(runs[i], plan.job(*runs[i].row, folder).settings, steps);

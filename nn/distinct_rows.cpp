@@ -27,16 +27,18 @@ const std::uint32_t* hash_rows(const Vars& inputs) {
       sums.fill([=](std::ptrdiff_t i) { return sums.at(i) + weights * simd::load(&x(i / kLanes, c)); });
     }
   }
-  for (int r = 0; r < rows; ++r)
+  for (int r = 0; r < rows; ++r) {
     hashes[r] = std::bit_cast<std::uint32_t>(simd::fold(sums.at(r * kLanes))) * 0x9E3779B1;
+  }
   return hashes;
 }
 
 // Not zero if the rows differ.
 Bits difference(const Matrix& a, int row_of_a, const Matrix& b, int row_of_b) {
   Bits found = {};
-  for (int c = 0; c < a.cols; c += kLanes)
+  for (int c = 0; c < a.cols; c += kLanes) {
     found |= Bits(simd::load(&a(row_of_a, c)) - simd::load(&b(row_of_b, c)));
+  }
   return found;
 }
 
@@ -106,8 +108,9 @@ void RowMemory::remember(const Vars& inputs, const Lookup& lookup, Var fresh) {
   for (int n = 0; n < fresh.rows(); ++n) {
     const int r = lookup.unknown_rows[n], slot = static_cast<int>(lookup.hashes[r] >> (32 - kSlotBits));
     lookup.results.value()(r, 0) = results_[slot] = fresh(n, 0);
-    for (int k = 0; k < inputs.size(); ++k)
+    for (int k = 0; k < inputs.size(); ++k) {
       std::copy_n(inputs[k].row(r).begin(), keys_[k].cols, keys_[k].row_start(slot));
+    }
   }
 }
 

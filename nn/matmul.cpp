@@ -45,8 +45,9 @@ template <bool Transposed, int Rows>
       if (k >= block.count) break;
       simd::Bits any = {};
 #pragma GCC unroll 8
-      for (int r = 0; r < Rows; ++r)
+      for (int r = 0; r < Rows; ++r) {
         any |= simd::Bits(simd::load(block.a + (first + r) * block.a_stride + k));
+      }
       terms |= Terms{simd::nonzero_lanes(Vec(any))} << k;
     }
   }

@@ -45,17 +45,13 @@ Var binary(Var a, Var b, Formula formula, ToA to_a, ToB to_b) {
   });
 }
 
-// Sets an [n × 1] matrix to value(row).
+// For `fill_rows`: an [n × 1] matrix of value(row).
 template <class Value>
 auto first_lane(Value value) {
   return [=](int r, int) { return simd::first_lanes(splat(value(r)), 1); };
 }
 
-float sum_of(std::span<const float> row) {
-  float sum = 0;
-  for (const float x : row) sum += x;
-  return sum;
-}
+float sum_of(std::span<const float> row) { return std::accumulate(row.begin(), row.end(), 0.0F); }
 
 // Each row less its largest entry, which keeps the exponentials in a softmax from overflowing.
 void subtract_row_max(const Matrix x, const Matrix out) {
@@ -81,8 +77,9 @@ auto column_window(const Matrix from, int first, int count) {
 // Copies `from` into `to` from column `first` on.
 void paste_columns(const Matrix from, const Matrix to, int first) {
   for (int c = 0; c < from.cols; c += kLanes) {
-    for (int r = 0; r < from.rows; ++r)
+    for (int r = 0; r < from.rows; ++r) {
       simd::store_first(&to(r, first + c), load(&from(r, c)), from.cols - c);
+    }
   }
 }
 
@@ -141,6 +138,8 @@ Var operator+(Var x, float shift) {
       x, [=](Vec x) { return x + shift; }, [](Vec dy, Vec, Vec) { return dy; });
 }
 
+Var sum(const Vars& terms) { return std::accumulate(terms.begin() + 1, terms.end(), terms[0]); }
+
 Var relu(Var x) {
   return unary(
       x, [](Vec x) { return simd::at_least(x, 0); }, [](Vec dy, Vec x, Vec) { return x > 0 ? dy : Vec{}; });
@@ -153,11 +152,9 @@ Var elu(Var x) {
 }
 
 Var abs(Var x) {
+  const auto derivative = [](Vec dy, Vec x, Vec) { return x == 0 ? Vec{} : (x > 0 ? dy : -dy); };
   return unary(
-      x, [](Vec x) { return simd::abs(x); },
-      [](Vec dy, Vec x, Vec) { return x > 0   ? dy
-                                      : x < 0 ? -dy
-                                              : Vec{}; });
+      x, [](Vec x) { return simd::abs(x); }, derivative);
 }
 
 Var tanh(Var x) {
@@ -173,10 +170,9 @@ Var exp(Var x) {
 // A probability that has underflowed counts as 1e-20 and passes no gradient.
 Var log(Var x) {
   static constexpr float kFloor = 1e-20F;
+  const auto floored = [](Vec x) { return x < kFloor ? splat(kFloor) : x; };
   return unary(
-      x, [](Vec x) { return x >= kFloor  ? math::log(x)
-                            : x < kFloor ? math::log(splat(kFloor))
-                                         : x; },
+      x, [=](Vec x) { return x == x ? math::log(floored(x)) : x; },  // NOLINT: only NaN differs from itself
       [](Vec dy, Vec x, Vec) { return x < kFloor ? Vec{} : dy / x; });
 }
 
@@ -278,11 +274,7 @@ Var columns(Var x, int first, int count) {
     if (!x.tape().claim_gradient(x)) x.gradient().clear();
     const Matrix dx = x.gradient();
     for (int r = 0; r < dy.rows; ++r) {
-      int c = 0;
-      for (float* to = &dx(r, first); c + kLanes <= count; c += kLanes) {
-        simd::store(to + c, load(to + c) + load(&dy(r, c)));
-      }
-      for (; c < count; ++c) dx(r, first + c) += dy(r, c);
+      for (int c = 0; c < count; ++c) dx(r, first + c) += dy(r, c);
     }
   });
 }
@@ -312,9 +304,9 @@ Var gather_rows(Var x, std::span<const int> rows) {
 Var mean(Var x) {
   const Var y = x.tape().make(1, 1, x.wants_gradient());
   const float count = static_cast<float>(x.rows()) * static_cast<float>(x.cols());
-  float sum = 0;
-  for (int r = 0; r < x.rows(); ++r) sum += sum_of(x.row(r));
-  y.value().fill_rows(first_lane([=](int) { return sum / count; }));
+  float total = 0;
+  for (int r = 0; r < x.rows(); ++r) total += sum_of(x.row(r));
+  y.value().fill_rows(first_lane([=](int) { return total / count; }));
   return x.tape().record(y, [=, cols = x.cols()](const Matrix dy) {
     const Vec share = splat(dy(0, 0) / count);
     x.tape().add_gradient_rows(x, [=](int, int c) { return simd::first_lanes(share, cols - c); });

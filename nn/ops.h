@@ -25,6 +25,7 @@ Var operator*(Var a, Var b);
 Var operator*(float scale, Var x);
 Var operator+(Var x, float shift);
 inline Var operator-(Var x) { return -1.0F * x; }
+Var sum(const Vars& terms);
 Var relu(Var x);
 Var elu(Var x);
 Var abs(Var x);

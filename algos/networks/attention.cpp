@@ -24,13 +24,12 @@ Var attend(Var query, const Vars& keys, const Vars& values, const Vars& gates) {
   for (const Var& key : keys) scores.push_back(row_dot(query, key));
   const Var attention = softmax(1 / std::sqrt(static_cast<float>(query.cols())) * concat(scores));
 
-  const auto term = [&](int j) {
+  Vars terms;
+  for (int j = 0; j < keys.size(); ++j) {
     const Var weight = columns(attention, j, 1);
-    return scale_rows(values[j], gates.size() > 0 ? weight * gates[j] : weight);
-  };
-  Var sum = term(0);
-  for (int j = 1; j < keys.size(); ++j) sum = sum + term(j);
-  return sum;
+    terms.push_back(scale_rows(values[j], gates.size() > 0 ? weight * gates[j] : weight));
+  }
+  return sum(terms);
 }
 
 }  // namespace
@@ -55,8 +54,9 @@ AttentionCritic::AttentionCritic(const NetworkShape& shape, Design design, Rng& 
 
 Var AttentionCritic::operator()(const Vars& pairs) const {
   Vars gumbel;
-  for (int j = 1; gate_ && j < pairs.size(); ++j)
+  for (int j = 1; gate_ && j < pairs.size(); ++j) {
     gumbel.push_back(gumbel_noise(pairs[0].tape(), pairs[0].rows()));
+  }
   return with_gumbel(pairs, gumbel);
 }
 

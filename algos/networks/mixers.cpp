@@ -8,10 +8,9 @@ namespace {
 class SumMixer : public Network {
  public:
   Var operator()(const Vars& inputs) const override {
-    const Var q = inputs[0];
-    Var sum = columns(q, 0, 1);
-    for (int i = 1; i < q.cols(); ++i) sum = sum + columns(q, i, 1);
-    return sum;
+    Vars q;
+    for (int i = 0; i < inputs[0].cols(); ++i) q.push_back(columns(inputs[0], i, 1));
+    return sum(q);
   }
 };
 

@@ -51,8 +51,9 @@ class Lanes : public Env {
 
   void scripted(std::span<float> actions) const override {
     std::fill(actions.begin(), actions.end(), 0.0F);
-    for (int i = 0; i < walkers(); ++i)
+    for (int i = 0; i < walkers(); ++i) {
       actions[std::size_t{kActions} * i] = std::clamp(to_goal(i) / kStride, -1.F, 1.F);
+    }
   }
 
   std::vector<Shape> scene() const override {

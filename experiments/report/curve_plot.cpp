@@ -46,8 +46,9 @@ std::vector<Curve> smoothed_curves(const std::vector<Series>& all) {
     const std::size_t style = by_method ? *method_colour(series.label) : curves.size();
     const std::vector<Sample> returns = series.returns();
     Sample steps;
-    for (std::size_t i = 0; i < returns[0].size(); ++i)
+    for (std::size_t i = 0; i < returns[0].size(); ++i) {
       steps.push_back(static_cast<double>(series.runs[0].curve[i].step));
+    }
     Curve& curve = curves.emplace_back();
     curve.title = series.title() + " (n = " + to_text(returns.size()) + ")";
     curve.colour = palette(style);
@@ -96,15 +97,15 @@ Axes fit_axes(const FigureResults& figure, const std::vector<Curve>& curves) {
   }
   std::int64_t steps = 1;
   for (const Series& series : figure.series) steps = std::max(steps, series.steps);
-  const double low = quantile(shown, 0), high = quantile(shown, 1),
-               margin = high > low ? 0.07 * (high - low) : 1;
+  const double low = quantile(shown, 0), high = quantile(shown, 1);
+  const double margin = high > low ? 0.07 * (high - low) : 1;
   return {static_cast<double>(steps), low - margin, high + margin};
 }
 
 // Multiples of 1, 2 or 5 times a power of ten, with their labels.
 std::map<double, std::string> ticks(double low, double high, double finest) {
-  const double rough = std::max(finest, (high - low) / 8),
-               power = std::pow(10, std::floor(std::log10(rough)));
+  const double rough = std::max(finest, (high - low) / 8);
+  const double power = std::pow(10, std::floor(std::log10(rough)));
   const double gap = power * (rough <= power ? 1 : rough <= 2 * power ? 2 : rough <= 5 * power ? 5 : 10);
   std::map<double, std::string> marks;
   for (int i = 0; i < 10; ++i) {
@@ -164,12 +165,13 @@ std::string draw_curves(const std::vector<Curve>& curves, const Axes& axes, bool
     }
     for (std::size_t seed = 0; with_seeds && seed < curve.seeds.size(); ++seed) {
       std::vector<Pixel> line;
-      for (std::size_t i = 0; i < curve.steps.size(); ++i)
+      for (std::size_t i = 0; i < curve.steps.size(); ++i) {
         line.push_back(axes.at(curve.steps[i], curve.seeds[seed][i]));
+      }
       behind += svg_line(line, curve.colour, 0.6, {{"opacity", 0.3}});
     }
-    means.insert(0,
-                 svg_line(mean, curve.colour, 2, {{"stroke-dasharray", curve.dashes}}));  // the first on top
+    // The first curve is drawn last, on top.
+    means.insert(0, svg_line(mean, curve.colour, 2, {{"stroke-dasharray", curve.dashes}}));
   }
   // An inner picture clips what it holds.
   return element("svg", {{"x", kLeft}, {"y", kTop}, {"width", kPlotWidth}, {"height", kPlotHeight}},
@@ -207,8 +209,9 @@ std::string draw_figure(const FigureResults& figure) {
       (most == 1 ? "No smoothing." : "Each point after step 0 is the mean of " + blocks + " evaluations.") +
           " Low outliers may fall below the axis."};
   at.y += 6;
-  for (const std::string& note : notes)
+  for (const std::string& note : notes) {
     svg += svg_text({kLeft, at.y += 14}, note, {{"fill", kFaintInk}, {"font-size", 11}});
+  }
   return svg_picture(std::max(kWidth, kLeft + entry_width), at.y + 12, figure.title, svg);
 }
 

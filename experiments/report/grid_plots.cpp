@@ -16,8 +16,7 @@ double cell_size(const Grid& grid) { return kPanelSide / std::max(grid.rows(), g
 
 // A point in a cell, from (0, 0) at its top left to (1, 1).
 Pixel in_cell(const Grid& grid, int cell, double across, double down) {
-  const int row = cell / grid.cols(), col = cell % grid.cols();
-  return {(col + across) * cell_size(grid), (row + down) * cell_size(grid)};
+  return {(grid.col_of(cell) + across) * cell_size(grid), (grid.row_of(cell) + down) * cell_size(grid)};
 }
 
 struct ShadedCell {
@@ -37,10 +36,12 @@ std::string draw_map(const Grid& grid, const std::map<int, ShadedCell>& shaded) 
     const Pixel corner = in_cell(grid, cell, 0, 0);
     const std::string fill = shaded.contains(cell) ? shade(shaded.at(cell).level) : "white";
     floor += svg_box(corner, size, size, grid.is_wall(cell) ? "#555555" : fill);
-    if (grid.corridor(cell) >= 0)
+    if (grid.corridor(cell) >= 0) {
       marks += svg_box(corner, size, size, "none", {{"stroke", kInk}, {"stroke-width", 2}});
-    if (shaded.contains(cell) && size >= 24)
+    }
+    if (shaded.contains(cell) && size >= 24) {
       write(cell, in_cell(grid, cell, 0.5, 0.62), shaded.at(cell).text, 0.28 * size, "middle");
+    }
   }
   for (int car = 0; car < Grid::kCars; ++car) {
     for (const auto& [cell, name] :
@@ -56,12 +57,12 @@ std::string draw_route(const Grid& grid, const std::vector<int>& cells, int car)
   const double side = car == 0 ? 0.42 : 0.62, size = cell_size(grid);
   std::vector<Pixel> points;
   for (const int cell : cells) points.push_back(in_cell(grid, cell, side, side));
-  return svg_line(points, palette(car), 0.07 * size) + element("circle", {{"cx", points.back().x},
-                                                                          {"cy", points.back().y},
-                                                                          {"r", 0.12 * size},
-                                                                          {"fill", "white"},
-                                                                          {"stroke", palette(car)},
-                                                                          {"stroke-width", 0.07 * size}});
+  const Pixel end = points.back();
+  const double width = 0.07 * size;
+  const Attributes ring = {
+      {"cx", end.x},          {"cy", end.y}, {"r", 0.12 * size}, {"fill", "white"}, {"stroke", palette(car)},
+      {"stroke-width", width}};
+  return svg_line(points, palette(car), width) + element("circle", ring);
 }
 
 struct Panel {
@@ -84,8 +85,9 @@ std::string draw_panels(const FigureResults& figure, const std::vector<Panel>& p
                           bottom - row_height + kCaptionHeight};
     svg += placed(corner, svg_text({0, -7}, panels[i].caption) + panels[i].svg);
   }
-  if (panels.size() > kMostPanels)
+  if (panels.size() > kMostPanels) {
     note += " The first " + to_text(kMostPanels) + " of " + to_text(panels.size()) + " seeds are drawn.";
+  }
   svg +=
       placed({kMargin, bottom + 12}, key + svg_text({0, 30}, note, {{"fill", kFaintInk}, {"font-size", 11}}));
   return svg_picture(kWidth, bottom + 54, figure.title, svg);
@@ -103,8 +105,8 @@ Plot plot_visits(const FigureResults& figure) {
     for (const RunResult& run : series.runs) {
       const double total = std::max(1.0, std::accumulate(run.visits.begin(), run.visits.end(), 0.0));
       for (int cell = 0; cell < grid.size(); ++cell) {
-        csv += csv_line({series.label, to_text(run.settings.seed), to_text(cell / grid.cols()),
-                         to_text(cell % grid.cols()), fixed(run.visits[cell], 0)});
+        csv += csv_line({series.label, to_text(run.settings.seed), to_text(grid.row_of(cell)),
+                         to_text(grid.col_of(cell)), fixed(run.visits[cell], 0)});
         percent[cell] += 100 * run.visits[cell] / total / static_cast<double>(series.runs.size());
       }
     }
@@ -120,9 +122,9 @@ Plot plot_visits(const FigureResults& figure) {
     panels.push_back(
         {series.title() + " (n = " + to_text(series.runs.size()) + ")", draw_map(series.grid(), shaded)});
   }
-  return {csv, draw_panels(
-                   figure, panels,
-                   shade_key({0, 0}, fixed(top, 1), "percent of both cars' visits, as a mean of n seeds"))};
+  const std::string key =
+      shade_key({0, 0}, fixed(top, 1), "percent of both cars' visits, as a mean of n seeds");
+  return {csv, draw_panels(figure, panels, key)};
 }
 
 Plot plot_routes(const FigureResults& figure) {
@@ -137,7 +139,7 @@ Plot plot_routes(const FigureResults& figure) {
       svg += draw_route(grid, routes.cells[car], car);
       for (int t = 0; const int cell : routes.cells[car]) {
         csv += csv_line(
-            {seed, to_text(car), to_text(t++), to_text(cell / grid.cols()), to_text(cell % grid.cols())});
+            {seed, to_text(car), to_text(t++), to_text(grid.row_of(cell)), to_text(grid.col_of(cell))});
       }
     }
     const std::size_t steps = std::max(routes.cells[0].size(), routes.cells[1].size()) - 1;
@@ -163,12 +165,13 @@ Plot plot_interaction(const FigureResults& figure) {
     for (std::size_t t = 0; t < routes.strengths.size(); ++t) {
       const int cell = routes.cells[0][t];
       by_cell[cell].push_back(routes.strengths[t]);
-      csv += csv_line({seed, to_text(t), to_text(cell / grid.cols()), to_text(cell % grid.cols()),
+      csv += csv_line({seed, to_text(t), to_text(grid.row_of(cell)), to_text(grid.col_of(cell)),
                        to_text(static_cast<float>(routes.strengths[t]))});
     }
     std::map<int, ShadedCell> shaded;
-    for (const auto& [cell, strengths] : by_cell)
+    for (const auto& [cell, strengths] : by_cell) {
       shaded[cell] = {average(strengths), fixed(average(strengths), 2)};
+    }
     const char* const remark = routes.cells[0].back() == grid.goal(0) ? "" : ": car 0 does not arrive";
     panels.push_back({"Seed " + seed + (by_cell.empty() ? ": no detector" : remark), draw_map(grid, shaded)});
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "core/text.h"
 
@@ -22,23 +23,14 @@ Attributes joined(Attributes first, const Attributes& second) {
 Attribute::Attribute(const char* name, double number) : name(name), value(short_number(number, 100)) {}
 
 std::string escaped(const std::string& text) {
+  static const std::map<char, std::string> kEntities = {
+      {'&', "&amp;"}, {'<', "&lt;"}, {'>', "&gt;"}, {'"', "&quot;"}};
   std::string safe;
   for (const char c : text) {
-    switch (c) {
-      case '&':
-        safe += "&amp;";
-        break;
-      case '<':
-        safe += "&lt;";
-        break;
-      case '>':
-        safe += "&gt;";
-        break;
-      case '"':
-        safe += "&quot;";
-        break;
-      default:
-        safe += static_cast<unsigned char>(c) < ' ' ? ' ' : c;  // XML allows no control characters
+    if (kEntities.contains(c)) {
+      safe += kEntities.at(c);
+    } else {
+      safe += static_cast<unsigned char>(c) < ' ' ? ' ' : c;  // XML allows no control characters
     }
   }
   return safe;
@@ -52,11 +44,12 @@ std::string element(const std::string& name, const Attributes& attributes, const
   return markup + ">" + content + "</" + name + ">\n";
 }
 
-std::string points_text(const std::vector<Pixel>& points, const char* separator) {
+std::string points_text(const std::vector<Pixel>& points) {
   Strings pairs;
-  for (const Pixel& point : points)
+  for (const Pixel& point : points) {
     pairs.push_back(short_number(point.x, 10) + "," + short_number(point.y, 10));
-  return join(pairs, separator);
+  }
+  return join(pairs, " ");
 }
 
 std::string svg_text(Pixel at, const std::string& text, const Attributes& style) {

@@ -29,7 +29,7 @@ std::string escaped(const std::string& text);
 std::string element(const std::string& name, const Attributes& attributes, const std::string& content = "");
 
 // "x,y x,y ..."
-std::string points_text(const std::vector<Pixel>& points, const char* separator = " ");
+std::string points_text(const std::vector<Pixel>& points);
 
 std::string svg_text(Pixel at, const std::string& text, const Attributes& style = {});
 std::string svg_line(const std::vector<Pixel>& points, const std::string& colour, double width,

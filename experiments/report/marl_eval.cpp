@@ -85,8 +85,8 @@ std::string marl_eval_json(const std::filesystem::path& folder, const Plan& plan
   for (const FigureResults& figure : results.figures) {
     for (const Series& series : figure.series) {
       const RunSettings& settings = series.settings();
-      families[settings.spaces.discrete ? "corridor" : "particles"][settings.task->name].emplace(series.label,
-                                                                                                 &series);
+      Environment& family = families[settings.spaces.discrete ? "corridor" : "particles"];
+      family[settings.task->name].emplace(series.label, &series);
     }
   }
   Strings environments;

@@ -1,9 +1,8 @@
 #include "experiments/report/page.h"
 
-#include <cmath>
 #include <set>
 
-#include "experiments/report/inspect.h"
+#include "experiments/report/animation.h"
 #include "experiments/report/markup.h"
 #include "experiments/report/tables.h"
 
@@ -109,27 +108,25 @@ Strings advantages_of_ddma(const Results& results) {
   const auto mapg =
       first_of_each_task(results, [](const RunSettings& s) { return s.method->rule == Rule::kMapg; });
   if (ddma.empty() || mapg.empty()) return notes;
-  const auto decay = [](const Series* series) {
-    return parse_real(find_named(series->settings().declared, "epsilon-decay")->value).value_or(0);
-  };
-  const double own = decay(ddma[0]), theirs = decay(mapg[0]);
-  if (own > 0 && own < theirs) {
-    notes.push_back("In the corridor its ε falls " + to_text(static_cast<float>(theirs / own)) +
-                    " times faster than MAPG's: over " + with_commas(std::llround(own)) +
-                    " training phases, against " + with_commas(std::llround(theirs)) + ".");
+  const int own = ddma[0]->settings().learner.rule.epsilon.length;
+  const int theirs = mapg[0]->settings().learner.rule.epsilon.length;
+  if (own < theirs) {
+    notes.push_back("In the corridor its ε falls " + to_text(static_cast<float>(1.0 * theirs / own)) +
+                    " times faster than MAPG's: over " + with_commas(own) + " training phases, against " +
+                    with_commas(theirs) + ".");
   }
   return notes;
 }
 
 std::string describe_settings(const Results& results) {
-  const Strings shown_elsewhere = {"env", "algo", "seed", "steps",
-                                   "pretrained"};  // the last, by its checksum
+  // A pre-training is shown by its checksum.
+  const Strings shown_elsewhere = {"env", "algo", "seed", "steps", "pretrained"};
   std::map<std::string, Strings> changed;
   for (const FigureResults& figure : results.figures) {
     for (const Series& series : figure.series) {
       for (const Setting& s : series.settings().declared) {
         if (s.value == s.default_value || contains(shown_elsewhere, s.name)) continue;
-        if (!contains(changed[s.name], s.value)) changed[s.name].push_back(s.value);
+        add_once(changed[s.name], s.value);
       }
     }
   }
@@ -197,8 +194,9 @@ std::string report_page(const Results& results, const std::vector<Finding>& find
       "The paper does not claim these. DDMA's curve is moved right by its pre-training steps, during "
       "which it scores as the random policy, and is cut at the same budget.");
   html += list_section("Failed pre-trainings", results.failed_pretrainings);
-  if (results.has_runs())
+  if (results.has_runs()) {
     html += scores_section(results) + figures_section(results, pictures) + episodes_section(results);
+  }
   return html + "</html>\n";
 }
 

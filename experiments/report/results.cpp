@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <limits>
-#include <numeric>
 
-#include "core/csv.h"
 #include "core/errors.h"
 #include "envs/corridor.h"
 #include "experiments/evaluation.h"
@@ -13,10 +11,6 @@ namespace ddma {
 namespace {
 
 namespace fs = std::filesystem;
-
-void add_once(Strings& list, const std::string& item) {
-  if (!contains(list, item)) list.push_back(item);
-}
 
 // Equal for runs in the same world, whatever their method.
 std::string task_settings(const RunSettings& settings) {
@@ -38,45 +32,29 @@ Yardsticks measure_yardsticks(const Env& task) {
   return {score("random"), score("still"), score("scripted")};
 }
 
-Sample load_visits(const fs::path& file, const Grid& grid) {
-  Sample visits;
-  for (const Strings& row : read_csv(file, {"row", "col", "visits"})) {
-    const int cell = static_cast<int>(visits.size());
-    if (row[0] != to_text(cell / grid.cols()) || row[1] != to_text(cell % grid.cols())) break;
-    if (visits.emplace_back(csv_number(file, row[2])) < 0)
-      throw DamagedFile(file.string() + " has a negative count");
-  }
-  if (std::ssize(visits) != grid.size())
-    throw DamagedFile(file.string() + " is damaged: it does not fit the map");
-  return visits;
-}
-
 // Throws if the run is missing, damaged or foreign.
 RunResult load_run(const Job& job) {
   if (!fs::exists(job.folder)) throw UsageError("it is missing");
   if (!fs::exists(job.folder / kPolicyFile)) throw UsageError(std::string("it has no ") + kPolicyFile);
   const StoredPolicy policy(job.folder);
-  RunResult run = {policy.settings(), job.folder, {}, {}};
-  if (const std::string difference = job.settings.difference_from(run.settings); !difference.empty()) {
+  const RunSettings& stored = policy.settings();
+  if (const std::string difference = job.settings.difference_from(stored); !difference.empty()) {
     const bool names_path = difference.starts_with("pretrained ");
     throw UsageError("it is not the planned run: " + (names_path ? "pretrained differs" : difference));
   }
-  if (policy.steps() != run.settings.loop.steps)
-    throw DamagedFile("its policy and its settings differ in steps");
-  run.curve = load_curve(job.folder, run.settings);
-  const std::int64_t budget = std::min(job.settings.loop.steps, run.settings.loop.steps);
+  if (!policy.is_current()) throw DamagedFile("its policy and its settings differ in steps");
+  RunResult run = {RunTables::load(job.folder, stored), stored, job.folder};
+  const std::int64_t budget = std::min(job.settings.loop.steps, stored.loop.steps);
   std::erase_if(run.curve, [&](const CurvePoint& point) { return point.step > budget; });
-  if (const auto* corridor = dynamic_cast<const Corridor*>(run.settings.env.get())) {
-    run.visits = load_visits(job.folder / kVisitsFile, corridor->grid());
-  }
   return run;
 }
 
 // Messages must read the same wherever the experiment's folder is.
 std::string without_folder(std::string message, const fs::path& run_folder) {
   const std::string prefix = (run_folder / "").string();
-  for (std::size_t at = 0; (at = message.find(prefix)) != std::string::npos;)
+  for (std::size_t at = 0; (at = message.find(prefix)) != std::string::npos;) {
     message.erase(at, prefix.size());
+  }
   return message.starts_with(run_folder.string()) ? "it" + message.substr(run_folder.string().size())
                                                   : message;
 }
@@ -94,8 +72,8 @@ Series load_series(const fs::path& folder, const Plan& plan, const std::string& 
     const std::string name = job.folder.filename().string();
     try {
       RunResult run = load_run(job);
-      for (const std::string& line : failed_pretrainings(job.folder, run.settings)) {
-        add_once(results.failed_pretrainings, name + ": " + line.substr(run.settings.title().size() + 2));
+      for (const std::string& line : run.failed_pretrainings) {
+        add_once(results.failed_pretrainings, name + ": " + line);
       }
       const std::int64_t steps = run.settings.loop.steps, planned = job.settings.loop.steps;
       if (steps < planned) {
@@ -157,9 +135,10 @@ std::vector<Sample> Series::returns() const {
 }
 
 const Grid& Series::grid() const {
-  const auto* const corridor = dynamic_cast<const Corridor*>(settings().env.get());
-  if (corridor == nullptr)
+  const Corridor* const corridor = as_corridor(*settings().env);
+  if (corridor == nullptr) {
     throw UsageError("the plan puts " + settings().title() + " in a figure of the corridor");
+  }
   return corridor->grid();
 }
 
@@ -185,27 +164,6 @@ Results Results::load(const fs::path& folder, const Plan& plan) {
 bool Results::has_runs() const {
   return std::any_of(figures.begin(), figures.end(),
                      [](const FigureResults& f) { return !f.series.empty(); });
-}
-
-double start_of(const Sample& returns) {
-  return average(Sample(returns.begin(), returns.begin() + (std::ssize(returns) - 1) / 100 + 1));
-}
-
-double end_of(const Sample& returns) {
-  const std::ptrdiff_t last = std::ssize(returns) - 1;
-  return average(Sample(returns.begin() + std::min(last * 9 / 10 + 1, last), returns.end()));
-}
-
-double area_of(const Sample& returns) {
-  if (returns.size() == 1) return returns[0];
-  const double sum = std::accumulate(returns.begin(), returns.end(), 0.0);
-  return (sum - (returns.front() + returns.back()) / 2) / static_cast<double>(returns.size() - 1);
-}
-
-Sample per_seed(const std::vector<Sample>& returns, double (*summary)(const Sample&)) {
-  Sample values;
-  for (const Sample& run : returns) values.push_back(summary(run));
-  return values;
 }
 
 }  // namespace ddma

@@ -15,12 +15,10 @@ struct Yardsticks {
   bool operator==(const Yardsticks&) const = default;
 };
 
-// One finished run.
-struct RunResult {
+// One finished run. Its curve stops at the planned budget.
+struct RunResult : RunTables {
   RunSettings settings;  // as stored
   std::filesystem::path folder;
-  std::vector<CurvePoint> curve;  // up to the planned budget
-  Sample visits;                  // for each cell, if the task is the corridor
 };
 
 // The seeds behind one curve.
@@ -60,13 +58,5 @@ struct Results {
 
   bool has_runs() const;
 };
-
-// Summaries of one run's evenly spaced returns.
-double start_of(const Sample& returns);  // the mean over the first 1%
-double end_of(const Sample& returns);    // the mean over the last 10%
-double area_of(const Sample& returns);   // the area under the curve, divided by its length
-
-// The summary of each run.
-Sample per_seed(const std::vector<Sample>& returns, double (*summary)(const Sample&));
 
 }  // namespace ddma

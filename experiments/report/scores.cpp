@@ -12,7 +12,7 @@ std::vector<FinalReturn> final_returns(const Results& results) {
   for (const FigureResults& figure : results.figures) {
     for (const Series& series : figure.series) {
       const std::string group = figure.is_sweep() ? figure.name : series.settings().task->name;
-      if (!contains(groups, group)) groups.push_back(group);
+      add_once(groups, group);
       if (!seen.emplace(group, series.label).second) continue;
       members[group].push_back({0, &series, estimate_mean(per_seed(series.returns(), end_of))});
     }
@@ -38,8 +38,8 @@ AcrossTasks across_tasks(const Results& results) {
       const Yardsticks& scale = series.yardsticks;
       if (figure.kind != Figure::Kind::kCurves || scale.scripted <= scale.random) continue;
       const std::string title = series.title(), task = series.settings().task->name;
-      if (!contains(titles, title)) titles.push_back(title);
-      if (!contains(across.tasks, task)) across.tasks.push_back(task);
+      add_once(titles, title);
+      add_once(across.tasks, task);
       Sample scaled = per_seed(series.returns(), end_of);
       for (double& score : scaled) score = (score - scale.random) / (scale.scripted - scale.random);
       scores[title].emplace(task, scaled);

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
-#include <limits>
 #include <numbers>
+#include <numeric>
 
 #include "core/text.h"
 
 namespace ddma {
 namespace {
 
-constexpr double kConfidence = 0.95, kUnbounded = std::numeric_limits<double>::infinity();
+constexpr double kConfidence = 0.95;
 constexpr int kResamples = 2000;
 
 double count(const Sample& sample) { return static_cast<double>(sample.size()); }
@@ -70,6 +70,27 @@ double quantile(Sample sample, double share) {
   const double place = share * (count(sample) - 1);
   const auto below = static_cast<std::size_t>(place);
   return std::lerp(sample[below], sample[std::min(below + 1, sample.size() - 1)], place - std::floor(place));
+}
+
+double start_of(const Sample& returns) {
+  return average(Sample(returns.begin(), returns.begin() + (std::ssize(returns) - 1) / 100 + 1));
+}
+
+double end_of(const Sample& returns) {
+  const std::ptrdiff_t last = std::ssize(returns) - 1;
+  return average(Sample(returns.begin() + std::min(last * 9 / 10 + 1, last), returns.end()));
+}
+
+double area_of(const Sample& returns) {
+  if (returns.size() == 1) return returns[0];
+  const double sum = std::accumulate(returns.begin(), returns.end(), 0.0);
+  return (sum - (returns.front() + returns.back()) / 2) / static_cast<double>(returns.size() - 1);
+}
+
+Sample per_seed(const std::vector<Sample>& returns, double (*summary)(const Sample&)) {
+  Sample values;
+  for (const Sample& run : returns) values.push_back(summary(run));
+  return values;
 }
 
 // With t = √ν tan θ the density is proportional to cos^(ν − 1) θ. Newton's method finds the angle up to which

@@ -1,6 +1,7 @@
-// Estimates with 95% intervals.
+// Summaries of samples, and estimates with 95% intervals.
 #pragma once
 
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -10,6 +11,8 @@ namespace ddma {
 
 using Sample = std::vector<double>;
 using Strata = std::vector<Sample>;  // for each task, one score a seed
+
+inline constexpr double kUnbounded = std::numeric_limits<double>::infinity();
 
 // The bounds are infinite if there are too few values to tell.
 struct Estimate {
@@ -26,6 +29,14 @@ double average(const Sample& sample);
 
 // The value below which this share of the sample lies, interpolated.
 double quantile(Sample sample, double share);
+
+// Summaries of one run's evenly spaced returns.
+double start_of(const Sample& returns);  // the mean over the first 1%
+double end_of(const Sample& returns);    // the mean over the last 10%
+double area_of(const Sample& returns);   // the area under the curve, divided by its length
+
+// The summary of each run.
+Sample per_seed(const std::vector<Sample>& returns, double (*summary)(const Sample&));
 
 // The t within which 95% of Student's distribution lies, for 1 or more degrees of freedom.
 double t_critical(double freedom);

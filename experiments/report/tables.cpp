@@ -33,6 +33,20 @@ Table across_tasks_table(const AcrossTasks& across) {
   return table;
 }
 
+std::string describe_episodes(const std::vector<Episode>& episodes) {
+  Table table = {{"", "mean [95% interval] of " + with_commas(std::ssize(episodes)) + " episode(s)"}};
+  const auto add_row = [&](const std::string& name, auto value_of) {
+    Sample values;
+    for (const Episode& episode : episodes) values.push_back(value_of(episode));
+    table.push_back({name, estimate_mean(values).text()});
+  };
+  add_row("return", [](const Episode& episode) { return episode.total; });
+  for (std::size_t k = 0; k < episodes[0].measures.size(); ++k) {
+    add_row(episodes[0].measures[k].name, [&](const Episode& episode) { return episode.measures[k].value; });
+  }
+  return text_table(table);
+}
+
 std::string count_verdicts(const std::vector<Finding>& findings, bool charged) {
   Strings counts;
   for (const Verdict verdict : {Verdict::kSupported, Verdict::kContradicted, Verdict::kInconclusive}) {

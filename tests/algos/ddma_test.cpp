@@ -191,8 +191,9 @@ TEST(the_team_starts_exactly_as_the_single_agent_policy) {
         const Vars o = {random_matrix(tape, 30, spaces.own, rng),
                         random_matrix(tape, 30, spaces.others, rng)};
         Vars pairs;
-        for (int j = 0; j < spaces.agents; ++j)
+        for (int j = 0; j < spaces.agents; ++j) {
           pairs.push_back(random_matrix(tape, 30, spaces.own + kActions, rng));
+        }
         const Var output = (*expert.actor)({o[0]}), q = (*expert.critic)({pairs[0]});
         const auto same = [](Var a, Var b) { return values_of(a.value()) == values_of(b.value()); };
         const bool transfers = method != "ddma-n";

@@ -21,8 +21,9 @@ thread_local std::int64_t allocations = 0;
                                 std::align_val_t alignment = std::align_val_t{alignof(std::max_align_t)}) {
   ++allocations;
   void* memory = nullptr;
-  if (posix_memalign(&memory, static_cast<std::size_t>(alignment), std::max<std::size_t>(size, 1)) != 0)
+  if (posix_memalign(&memory, static_cast<std::size_t>(alignment), std::max<std::size_t>(size, 1)) != 0) {
     throw std::bad_alloc();
+  }
   return memory;
 }
 

@@ -21,8 +21,9 @@ inline std::vector<Expert> random_experts(const RuleSettings& settings, const Sp
   for (int i = 0; i < spaces.twins; ++i) {
     const Expert& expert = experts.emplace_back(settings, spaces.own);
     for (Network* network : {expert.actor.get(), expert.critic.get()}) {
-      for (Weights::Tensor& tensor : network->weights.tensors())
+      for (Weights::Tensor& tensor : network->weights.tensors()) {
         randomise(tensor.node.value, rng, -0.4F, 0.4F);
+      }
     }
   }
   return experts;

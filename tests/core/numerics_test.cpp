@@ -29,8 +29,9 @@ void check_against_libm(Vec (*ours)(Vec), double (*theirs)(double), double low, 
 void check_distribution(std::vector<float> draws, double (*cdf)(double)) {
   std::sort(draws.begin(), draws.end());
   const auto n = static_cast<double>(draws.size());
-  for (std::size_t i = 0; i < draws.size(); ++i)
+  for (std::size_t i = 0; i < draws.size(); ++i) {
     CHECK_NEAR(cdf(draws[i]), (i + 0.5) / n, 1.95 / std::sqrt(n));
+  }
 }
 
 constexpr int kDraws = 40'000;

@@ -12,8 +12,9 @@ namespace {
 
 Floats random_actions(const Spaces& spaces, Rng& rng) {
   Floats actions(spaces.agents * kActions);
-  for (int i = 0; i < spaces.agents; ++i)
+  for (int i = 0; i < spaces.agents; ++i) {
     random_action(spaces.discrete, rng, {&actions[i * kActions], kActions});
+  }
   return actions;
 }
 
@@ -135,8 +136,9 @@ void check_spread(const std::vector<Point>& points, double reach) {
     for (const Point& point : points) values.push_back(point.*axis);
     std::sort(values.begin(), values.end());
     CHECK(largest_magnitude(values) <= reach && largest_magnitude(values) > 0.98 * reach);
-    for (const int quarter : {1, 2, 3})
+    for (const int quarter : {1, 2, 3}) {
       CHECK_NEAR(values[values.size() * quarter / 4], (quarter / 2.0 - 1) * reach, 0.1);
+    }
   }
 }
 
@@ -286,13 +288,15 @@ TEST(shortest_assignment_matches_brute_force) {
     std::vector<Point> from(rows), to(cols);
     for (std::vector<Point>* points : {&from, &to}) {
       // On a small lattice, so that there are ties.
-      for (Point& point : *points)
+      for (Point& point : *points) {
         point = {static_cast<float>(rng.below(5)), static_cast<float>(rng.below(5))};
+      }
     }
     const auto length = [&](const std::vector<int>& partner) {
       double sum = 0;
-      for (int r = 0; r < rows; ++r)
+      for (int r = 0; r < rows; ++r) {
         sum += partner[r] >= 0 && partner[r] < cols ? distance(from[r], to[partner[r]]) : 0;
+      }
       return sum;
     };
     std::vector<int> order(std::max(rows, cols));

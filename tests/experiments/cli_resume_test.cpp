@@ -16,8 +16,9 @@ const std::string kTeamCheckpoint = "ls a/checkpoint-[1-9]??*.bin >/dev/null 2>&
 int latest_checkpoint(const Shell& sh) {
   int latest = -1;
   for (const auto& [name, bytes] : sh.files("a")) {
-    if (name.starts_with("checkpoint-") && name.ends_with(".bin"))
+    if (name.starts_with("checkpoint-") && name.ends_with(".bin")) {
       latest = std::max(latest, std::stoi(name.substr(11)));
+    }
   }
   CHECK(latest >= 0);
   return latest;
@@ -95,6 +96,16 @@ TEST(shorter_results_stay_until_the_longer_are_there) {
   sh.run(kMaddpg + "--steps 50 --out a", 0, {"already trained"});
   for (const auto& [name, bytes] : sh.files("short")) CHECK(sh.read("a/" + name) == bytes);
   CHECK(latest_checkpoint(sh) == checkpoint);
+  check_resumes(sh, kMaddpg);
+}
+
+TEST(a_lengthening_keeps_a_checkpoint_from_within_the_shorter_budget) {
+  const Shell sh;
+  sh.run(started(kMaddpg, kTeamCheckpoint) + "kill $!; wait $!", 143);
+  const int step = latest_checkpoint(sh);
+  const std::string shorter = kMaddpg + "--steps " + to_text(step + 50) + " --out ";
+  sh.run(shorter + "short && cp short/* a && " + shorter + "a");
+  CHECK(latest_checkpoint(sh) == step);
   check_resumes(sh, kMaddpg);
 }
 

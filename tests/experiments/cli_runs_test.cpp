@@ -26,8 +26,9 @@ TEST(reproduce_writes_every_figure_with_the_digits_of_train) {
   const auto header = [&](const std::string& figure) {
     return split_lines(sh.read("r/" + figure + ".csv"))[0];
   };
-  for (const char* figure : {"fig5a", "fig7a", "fig7b", "fig7c", "fig7d"})
+  for (const char* figure : {"fig5a", "fig7a", "fig7b", "fig7c", "fig7d"}) {
     CHECK(header(figure) == "algo,seed,step,return");
+  }
   CHECK(header("fig5b") == "algo,seed,row,col,visits" && has(sh.read("r/fig5b.csv"), "\nddma-e,1,"));
   CHECK(header("fig6a") == "seed,car,t,row,col");
   CHECK(header("fig6b") == "seed,t,row,col,p");
@@ -35,8 +36,9 @@ TEST(reproduce_writes_every_figure_with_the_digits_of_train) {
   sh.run(kDdma + "--steps 100 --out alone");
   sh.check_same("alone", "r/runs/navigation-ddma-seed1");
   const Strings last = split(split_lines(sh.read("alone/curve.csv")).back(), ',');
-  for (const char* file : {"r/fig7a.csv", "r/fig7d.csv"})
+  for (const char* file : {"r/fig7a.csv", "r/fig7d.csv"}) {
     CHECK(has(sh.read(file), "\nddma,1,100," + last[1] + "\n"));
+  }
 }
 
 TEST(jobs_and_checkpoints_change_no_byte) {
@@ -161,6 +163,15 @@ TEST(eval_and_play_take_a_run_or_a_yardstick) {
   sh.refuses("ddma eval a --agents 4", {"--agents"});
   sh.refuses("ddma eval --env corridor --policy best", {"'best'", "scripted"});
   sh.refuses("ddma play a --out a/policy.bin", {".svg"});
+}
+
+// Only what it reports on is checked, never how fast.
+TEST(bench_covers_every_method_on_every_task) {
+  const Shell sh;
+  sh.run("ddma bench --seconds 0.001 --csv speed.csv", 0, {"FMA peak", "core-hours"});
+  const Strings lines = split_lines(sh.read("speed.csv"));
+  CHECK(lines.size() == 28 && lines[0] == "env,algo,steps_per_s,gflop_per_s,share_of_peak");
+  for (std::size_t i = 1; i < lines.size(); ++i) CHECK(parse_real(split(lines[i], ',')[2]).value_or(0) > 0);
 }
 
 TEST(verify_catches_a_changed_digit) {

@@ -10,8 +10,9 @@ TEST(every_command_has_help) {
   const Shell sh;
   const Strings commands = split("reproduce train sweep report eval play list bench smoke verify", ' ');
   for (const char* asked : {"ddma --help", "ddma -h", "ddma help"}) sh.run(asked, 0, commands);
-  for (const std::string& command : commands)
+  for (const std::string& command : commands) {
     sh.run("ddma " + command + " --help", 0, {"Usage: ddma " + command});
+  }
   sh.run("ddma help train", 0, {"--out", "--config", "--detector-percentile"});
   CHECK(sh.run("ddma --version").starts_with("ddma " DDMA_VERSION));
   sh.run("ddma list", 0, {"predator-prey", "noisy-maddpg", "fig7d", "released"});
@@ -70,8 +71,9 @@ TEST(usual_spellings_mean_what_people_intend) {
     sh.run("rm -rf results; ddma sweep --list --seeds 1 --env Navigation --algo MADDPG " + flags, 0,
            {"--env navigation --algo maddpg ", part});
   };
-  for (const char* flags : {"--steps 1e6", "--steps 1_000_000", "--steps=1M"})
+  for (const char* flags : {"--steps 1e6", "--steps 1_000_000", "--steps=1M"}) {
     planned(flags, "--steps 1000000 ");
+  }
   planned("--steps 100k", "--steps 100000 ");
   planned("--critic_rate=5e-3", "--critic-rate 0.005 ");
   planned("--self-touch", "--self-touch true ");

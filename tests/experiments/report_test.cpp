@@ -3,9 +3,9 @@
 #include "core/csv.h"
 #include "core/errors.h"
 #include "core/files.h"
+#include "experiments/report/animation.h"
 #include "experiments/report/claims.h"
-#include "experiments/report/inspect.h"
-#include "experiments/report/scores.h"
+#include "experiments/report/tables.h"
 #include "tests/helpers.h"
 
 namespace ddma {
@@ -22,7 +22,7 @@ Series flat(const std::string& method, const Sample& levels, const std::string& 
   const RunSettings settings = RunSettings::read_all(test::flags("--env " + task + " --algo " + method));
   series.steps = settings.loop.steps;
   for (const double level : levels) {
-    series.runs.push_back({settings, {}, {}, {}});
+    series.runs.push_back({{}, settings, {}});
     for (std::int64_t step = 0; step <= series.steps; step += settings.loop.eval_every) {
       series.runs.back().curve.push_back({step, level, ""});
     }
@@ -48,7 +48,7 @@ void add_run(Plan& plan, const std::string& figure, const std::string& method, c
                        method,
                        task + "-" + method + "-seed" + seed,
                        20,
-                       {"env=" + task, "algo=" + method, "seed=" + seed}});
+                       {{"env", task}, {"algo", method}, {"seed", seed}}});
 }
 
 Plan empty_plan() {
@@ -89,8 +89,9 @@ TEST(failing_is_ending_below_15) {
 TEST(level_is_within_a_twentieth_of_the_scale) {
   const auto verdict = [](const Sample& ends) {
     std::vector<Series> all = {flat("ddma", ends, "defense")};
-    for (const char* rival : {"maddpg", "maac", "g2anet", "noisy-maddpg"})
+    for (const char* rival : {"maddpg", "maac", "g2anet", "noisy-maddpg"}) {
       all.push_back(flat(rival, Sample(4, 50), "defense"));
+    }
     return finding("fig7c", all, "DDMA is level with the rest").verdict;
   };
   CHECK(verdict(Sample(4, 54)) == Verdict::kSupported);
@@ -181,8 +182,9 @@ TEST(bad_runs_are_named_and_the_bytes_do_not_depend_on_the_folder) {
   CHECK(read_csv(here / "summary.csv", {"task", "rank", "algo", "seeds", "steps"})[0][4] == "10");
 
   write_report(there.path(), plan);
-  for (const char* file : {"index.html", "claims.csv", "fig5a.svg"})
+  for (const char* file : {"index.html", "claims.csv", "fig5a.svg"}) {
     CHECK(read_text(here / file) == read_text(there / file));
+  }
 }
 
 TEST(corridor_figures_follow_the_map_and_outlive_their_runs) {

@@ -25,7 +25,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     Run run(specimen.settings);
     load_archive(file, "checkpoint", [&](Archive& archive) {
-      settings_state(archive, specimen.settings, file);
+      check_settings(archive, specimen.settings, file);
       archive(run);
     });
     for (int i = 0; i < 5 && !run.finished(); ++i) run.step();

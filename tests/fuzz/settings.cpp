@@ -4,7 +4,7 @@
 
 #include "core/errors.h"
 #include "envs/grid.h"
-#include "experiments/requests.h"
+#include "experiments/footprint.h"
 
 using namespace ddma;
 

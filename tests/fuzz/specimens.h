@@ -7,7 +7,7 @@
 
 #include "core/errors.h"
 #include "core/files.h"
-#include "experiments/requests.h"
+#include "experiments/run_folder.h"
 
 namespace ddma::fuzz {
 
@@ -36,7 +36,7 @@ struct Specimen {
            const StateList& state)
       : settings(run) {
     save_archive(file, kind, [&](Archive& archive) {
-      settings_state(archive, settings, file);
+      archive(settings.text());
       state(archive);
     });
     std::ifstream in = open_for_reading(file);

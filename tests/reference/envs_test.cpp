@@ -65,8 +65,9 @@ void check_particle_step(Particles& env, Row& row) {
     env.bodies[i].position = row.point("body" + to_text(i) + "_");
     env.bodies[i].velocity = row.point("body" + to_text(i) + "_v");
   }
-  for (std::size_t i = 0; i < env.landmarks.size(); ++i)
+  for (std::size_t i = 0; i < env.landmarks.size(); ++i) {
     env.landmarks[i] = row.point("landmark" + to_text(i) + "_");
+  }
   Floats actions, rewards(spaces.agents);
   for (int i = 0; i < spaces.agents; ++i) {
     for (int k = 0; k < kActions; ++k) actions.push_back(row.real("action" + to_text(i) + "_" + to_text(k)));
@@ -104,8 +105,9 @@ TEST(corridor) {
   const int cols = corridor.grid().cols();
   Rng rng(1);
   for_each_row("corridor.csv", [&](Row& row) {
-    for (const int i : {0, 1})
+    for (const int i : {0, 1}) {
       corridor.cars()[i].cell = row.whole("row" + to_text(i)) * cols + row.whole("col" + to_text(i));
+    }
     Floats rewards(2);
     row.expect("terminal",
                corridor.step(one_hot({row.whole("action0"), row.whole("action1")}), rewards, rng));

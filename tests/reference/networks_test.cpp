@@ -71,8 +71,9 @@ class Tensors {
     const Var found = tape_.zeros(q.rows(), expected.cols());
     int first = 0;
     for (const Var& input : inputs) {
-      for (int r = 0; r < q.rows(); ++r)
+      for (int r = 0; r < q.rows(); ++r) {
         std::copy_n(&input.gradient()(r, 0), input.cols(), &found.value()(r, first));
+      }
       first += input.cols();
     }
     compare(found.value(), expected);

@@ -1,4 +1,4 @@
-#include "experiments/report/inspect.h"
+#include "experiments/report/animation.h"
 
 #include <algorithm>
 
@@ -98,18 +98,6 @@ std::string animate_shape(const std::vector<Frame>& frames, std::size_t index, c
 
 }  // namespace
 
-std::string describe_episodes(const std::vector<Episode>& episodes) {
-  std::vector<Strings> rows = {
-      {"", "mean [95% interval] of " + with_commas(std::ssize(episodes)) + " episode(s)"}};
-  for (std::size_t k = 0; !episodes.empty() && k <= episodes[0].measures.size(); ++k) {
-    Sample values;
-    for (const Episode& episode : episodes)
-      values.push_back(k == 0 ? episode.total : episode.measures[k - 1].value);
-    rows.push_back({k == 0 ? "return" : episodes[0].measures[k - 1].name, estimate_mean(values).text()});
-  }
-  return text_table(rows);
-}
-
 std::string animate_episode(const Env& task, const Policy& policy, const Learner* learner, const Rng& rng,
                             const std::string& title) {
   // Of a long episode, every stride-th step is kept, and the last.
@@ -138,8 +126,9 @@ std::string animate_episode(const Env& task, const Policy& policy, const Learner
   svg += svg_text({kMargin, y += 16},
                   "Coloured: learners. Dark: scripted players. Dashed: goals. Grey: obstacles.",
                   {{"fill", kFaintInk}, {"font-size", 11}});
-  if (!latest.strengths.empty())
+  if (!latest.strengths.empty()) {
     svg += shade_key({kMargin, (y += 20) - 10}, "1", "a learner's interaction strength p");
+  }
   return svg_picture(kSide + 2 * kMargin, y + 12, title, svg);
 }
 
