@@ -1,7 +1,6 @@
 // The command line: subcommands, dispatch and exit codes.
 //
 // Exit codes: 0 done; 1 a run or a check failed; 2 the request was refused; 128 + n stopped by signal n.
-#include <algorithm>
 #include <iostream>
 
 #include "core/csv.h"
@@ -66,19 +65,19 @@ void print_report(const fs::path& folder, const ReportSummary& summary) {
 
 template <bool Sweep>
 Work experiment_command(Options& flags) {
-  Scope scope;
-  scope.quick = flags.boolean("quick", false, "2 seeds, with 20,000 particle and 50,000 corridor steps");
-  scope.seeds = flags.integer("seeds", scope.quick ? 2 : scope.seeds, {1, 1000}, "how many seeds");
-  scope.first_seed = flags.count("first-seed", 1, {0, kMaxSeed}, "the first of them");
+  Extent extent;
+  extent.quick = flags.boolean("quick", false, "2 seeds, with 20,000 particle and 50,000 corridor steps");
+  extent.seeds = flags.integer("seeds", extent.quick ? 2 : extent.seeds, {1, 1000}, "how many seeds");
+  extent.first_seed = flags.count("first-seed", 1, {0, kMaxSeed}, "the first of them");
   const std::string usual = Sweep ? "results/sweep" : "results/<protocol>[-quick]";
   const std::string out = flags.text("out", "", "folder; by default " + usual);
   const bool only_list = flags.boolean("list", false, "write the plan, and print a command for each run");
   const SchedulerSettings scheduling = SchedulerSettings::read(flags);
   return [=](const Strings& figures, const Options& rest) {
     const Options settings = gather_settings(rest);
-    const Plan plan = Sweep ? plan_sweep(settings, scope) : plan_reproduction(figures, settings, scope);
+    const Plan plan = Sweep ? plan_sweep(settings, extent) : plan_reproduction(figures, settings, extent);
     const std::string name = Sweep ? "sweep" : plan.job(plan.rows[0], "").settings.protocol;
-    const fs::path folder = out.empty() ? "results/" + name + (scope.quick ? "-quick" : "") : out;
+    const fs::path folder = out.empty() ? "results/" + name + (extent.quick ? "-quick" : "") : out;
     if (only_list) {
       std::cout << join(hand_out(plan, folder), "\n") << "\n";
       return 0;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "algos/detector.h"
 #include "core/errors.h"
 #include "nn/distinct_rows.h"
 

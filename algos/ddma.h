@@ -3,7 +3,7 @@
 #pragma once
 
 #include "algos/actor_critic.h"
-#include "algos/detector.h"
+#include "algos/ddma_settings.h"
 
 namespace ddma {
 

@@ -70,7 +70,7 @@ class Mapg : public ActorCritic {
     const float beta = settings_.entropy_bonus;
     fit_actor(i, [&] {
       const Var policy = per_distinct_row(b.o[i], [&](const Vars& o) { return mixed(pi(o), epsilon); });
-      const Var advantage = row_dot(b.a[i] - constant(policy), values);
+      const Var advantage = row_dot(b.a[i] - detached(policy), values);
       const Var log_policy = log(policy);
       const Var loss = -mean(advantage * row_dot(b.a[i], log_policy));
       return beta > 0 ? loss + beta * mean(row_dot(policy, log_policy)) : loss;

@@ -29,7 +29,9 @@ RuleSettings read_mapg_settings(Options& from) {
       read_common(from, {.gamma = 0.99F, .batch = 128, .replay_size = 10'000, .epsilon = {1, 0.01F, 1000}},
                   "training phases");
   read_actor_critic(from, s, 0.01F);
-  s.phase_episodes = from.integer("phase-episodes", 5, {1, 10'000}, "episodes before each training phase");
+  s.phase_episodes =
+      from.integer("phase-episodes", 5, {1, 10'000},
+                   "episodes before each training phase, which draws from their latest --replay-size steps");
   s.rounds = from.integer("rounds", 24, {1, 10'000}, "updates of each agent in a training phase");
   s.terminal_time_limit = from.choice("time-limit", "bootstrap", {"bootstrap", "terminal"},
                                       "whether the time limit ends the value recursion") == "terminal";

@@ -12,7 +12,7 @@ struct RuleSettings {
   float gamma = 0;
   int batch = 0, replay_size = 0;
   Schedule epsilon{};
-  float critic_rate = 0;
+  float critic_rate = 0;  // under value mixing, for the utilities too
 
   float actor_rate = 0, tau = 0;  // MAPG and MADDPG
   int update_every = 0;           // MADDPG and value mixing

@@ -48,6 +48,7 @@ class Archive {
   void require(bool sensible) const;
 
   std::uint64_t checksum() const { return checksum_.value(); }
+  void skip_rest() { unread_ = 0; }
   bool exhausted() const { return unread_ == 0; }
 
  private:

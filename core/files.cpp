@@ -1,7 +1,6 @@
 #include "core/files.h"
 
 #include <cerrno>
-#include <sstream>
 #include <system_error>
 
 #include "core/errors.h"

@@ -35,7 +35,7 @@ class Grid {
   int corridor(int cell) const { return corridors_[cell]; }  // its number, or −1
   int steps_to_goal(int car, int cell) const { return distances_[car][cell]; }
 
-  // Where an action (stay, up, down, left, right) leads. A wall or an edge leads nowhere.
+  // Where an action (stay, up, down, left, right) leads. At a wall or an edge, that is the same cell.
   int neighbour(int cell, int action) const;
 
  private:

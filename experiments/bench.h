@@ -1,7 +1,6 @@
 // Measuring speed on this machine.
 #pragma once
 
-#include <string>
 #include <vector>
 
 #include "core/text.h"

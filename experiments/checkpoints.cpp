@@ -27,14 +27,17 @@ std::map<std::int64_t, fs::path, std::greater<>> checkpoints_within(const fs::pa
   return found;
 }
 
-// Returns the budget that the checkpoint was on its way to.
-std::int64_t load_checkpoint(const fs::path& file, Run& run) {
+bool leads_past(const fs::path& file, const RunSettings& settings) {
   std::int64_t budget = 0;
-  load_archive(file, "checkpoint", [&](Archive& archive) {
-    budget = check_settings(archive, run.settings(), file);
-    archive(run);
-  });
-  return budget;
+  try {
+    load_archive(file, "checkpoint", [&](Archive& archive) {
+      budget = check_settings(archive, settings, file);
+      archive.skip_rest();
+    });
+  } catch (const DamagedFile&) {
+    return false;
+  }
+  return budget > settings.loop.steps;
 }
 
 }  // namespace
@@ -49,20 +52,20 @@ void save_checkpoint(const fs::path& folder, Run& run) {
 
 std::unique_ptr<Run> resume_run(const fs::path& folder, const RunSettings& settings,
                                 const std::function<void(const std::string&)>& warn) {
-  for (const auto& [step, file] : checkpoints_within(folder, settings.loop.steps)) {
+  for (const auto& checkpoint : checkpoints_within(folder, settings.loop.steps)) {
+    const fs::path& file = checkpoint.second;
     auto run = std::make_unique<Run>(settings, load_pretrained(settings));
     try {
-      load_checkpoint(file, *run);
+      load_archive(file, "checkpoint", [&](Archive& archive) {
+        check_settings(archive, settings, file);
+        archive(*run);
+      });
       return run;
     } catch (const DamagedFile& damage) {
       warn(std::string(damage.what()) + "; training without it");
     }
   }
   return std::make_unique<Run>(settings, load_pretrained(settings));
-}
-
-bool has_checkpoints(const fs::path& folder, std::int64_t budget) {
-  return !checkpoints_within(folder, budget).empty();
 }
 
 void remove_checkpoints(const fs::path& folder, std::int64_t budget) {
@@ -76,15 +79,12 @@ void remove_partial_checkpoints(const fs::path& folder) {
   }
 }
 
-void remove_spent_checkpoints(const fs::path& folder, const RunSettings& finished) {
+std::vector<fs::path> spent_checkpoints(const fs::path& folder, const RunSettings& finished) {
+  std::vector<fs::path> spent;
   for (const auto& [step, file] : checkpoints_within(folder, finished.loop.steps)) {
-    Run run(finished);
-    try {
-      if (load_checkpoint(file, run) <= finished.loop.steps) fs::remove(file);
-    } catch (const DamagedFile&) {
-      fs::remove(file);
-    }
+    if (!leads_past(file, finished)) spent.push_back(file);
   }
+  return spent;
 }
 
 }  // namespace ddma

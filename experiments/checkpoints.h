@@ -17,11 +17,13 @@ void save_checkpoint(const std::filesystem::path& folder, Run& run);
 std::unique_ptr<Run> resume_run(const std::filesystem::path& folder, const RunSettings& settings,
                                 const std::function<void(const std::string&)>& warn);
 
-bool has_checkpoints(const std::filesystem::path& folder, std::int64_t budget);
 void remove_checkpoints(const std::filesystem::path& folder, std::int64_t budget);
 
-// What a killed process has left: half-written checkpoints, and if the run is finished, those that led to it.
+// Those that a killed process left half written.
 void remove_partial_checkpoints(const std::filesystem::path& folder);
-void remove_spent_checkpoints(const std::filesystem::path& folder, const RunSettings& finished);
+
+// Those left from the way to a finished run. One from the way to a longer budget is not spent.
+std::vector<std::filesystem::path> spent_checkpoints(const std::filesystem::path& folder,
+                                                     const RunSettings& finished);
 
 }  // namespace ddma

@@ -17,7 +17,7 @@ Plan add_to_folder(const Plan& asked, const fs::path& folder) {
   return plan;
 }
 
-std::string train_command(const Job& job) {
+std::string shell_line(const Job& job) {
   Strings words = {shell_quote(executable_path().string()), "train"};
   for (const Setting& setting : job.settings.declared) {
     const bool always = contains({"protocol", "seed", "steps", "arithmetic"}, setting.name);
@@ -31,7 +31,7 @@ std::string train_command(const Job& job) {
 }  // namespace
 
 Outcome carry_out(const Plan& asked, const fs::path& folder, const SchedulerSettings& scheduling) {
-  asked.merged_with_stored(folder);
+  asked.merged_with_stored(folder);  // for its refusals
   const Scheduler scheduler(asked.jobs(folder), scheduling);
   const FolderLock lock(folder);
   const Plan plan = add_to_folder(asked, folder);
@@ -52,11 +52,11 @@ Outcome carry_out(const Plan& asked, const fs::path& folder, const SchedulerSett
 }
 
 Strings hand_out(const Plan& asked, const fs::path& folder) {
-  asked.merged_with_stored(folder);
+  asked.merged_with_stored(folder);  // for its refusals
   Strings commands;
   for (const Job& job : longest_first(asked.jobs(fs::weakly_canonical(fs::absolute(folder))))) {
     is_finished(job);  // for its refusals
-    commands.push_back(train_command(job));
+    commands.push_back(shell_line(job));
   }
   const FolderLock lock(folder);
   add_to_folder(asked, folder);

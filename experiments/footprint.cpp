@@ -10,6 +10,8 @@ Footprint of_rule(const RunSettings& settings, double steps) {
   const Spaces& spaces = settings.spaces;
   const RuleSettings& rule = settings.learner.rule;
   const double agents = spaces.agents, a = rule.actor.width, c = rule.critic.width;
+  const double twin_steps =
+      settings.pretraining ? static_cast<double>(settings.pretraining->loop.steps) * spaces.twins : 0;
   const bool attends = rule.critic.depth == 0 && !spaces.discrete;
   const double branches = settings.learner.ddma ? 2 : 1;
   const double critic_layers = attends ? 2 * agents + 1 : rule.critic.depth;
@@ -26,15 +28,14 @@ Footprint of_rule(const RunSettings& settings, double steps) {
   const double weights =
       8 * agents * (actor + (attends ? c * (pairs + 5 * c) : critic)) + 4 * (actor + critic);
   const double transition = Replay::floats_per_transition(spaces);
-  const double stored = steps + static_cast<double>(settings.pretraining_steps());
-  const double replay = std::min<double>(rule.replay_size, stored) * transition;
+  const double replay = std::min<double>(rule.replay_size, steps + twin_steps) * transition;
   const double activations = 8 * branches * (a * rule.actor.depth + c * critic_layers);
   const double batch = rule.batch * (4 * transition + 200 * agents + activations);
 
-  const double twin_steps =
-      static_cast<double>(settings.pretraining_steps()) / (3 * agents);  // as team steps
-  return {sizeof(float) * (weights + replay + batch),
-          2 * agents * updates_per_step * rule.batch * (4 * actor + 6 * critic) * (steps + twin_steps)};
+  // A twin's step costs about a third of one agent's in the team.
+  return {sizeof(float) * (weights + replay + batch), 2 * agents * updates_per_step * rule.batch *
+                                                          (4 * actor + 6 * critic) *
+                                                          (steps + twin_steps / (3 * agents))};
 }
 
 // On the grid few rows are distinct, and the fits cost little.

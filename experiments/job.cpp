@@ -1,5 +1,6 @@
 #include "experiments/job.h"
 
+#include <algorithm>
 #include <chrono>
 #include <map>
 
@@ -48,8 +49,10 @@ void require_same_run(const Job& job) {
 // Retraining must not replace a curve with a shorter one.
 Job at_least_as_long_as_stored(const Job& job) {
   if (!fs::exists(job.folder / kCurveFile)) return job;
-  const RunSettings stored = load_settings(job.folder);
-  return stored.loop.steps > job.settings.loop.steps ? Job{stored, job.folder} : job;
+  const std::int64_t steps = std::max(job.settings.loop.steps, load_settings(job.folder).loop.steps);
+  Options options = Options::from_lines(job.settings.text(), kSettingsFile);
+  options.set("steps", to_text(steps));
+  return {RunSettings::read_all(options), job.folder};
 }
 
 // Returns false if a stop signal came first.
@@ -93,7 +96,7 @@ bool is_finished(const Job& job) {
   require_same_run(job);
   load_pretrained(job.settings);
   try {
-    return has_results(job) && !has_checkpoints(job.folder, job.settings.loop.steps);
+    return has_results(job) && spent_checkpoints(job.folder, load_settings(job.folder)).empty();
   } catch (const DamagedFile&) {
     return false;  // `train` names it
   }
@@ -106,7 +109,7 @@ bool train(const Job& asked, const JobHooks& hooks) {
   const Job job = at_least_as_long_as_stored(asked);
   try {
     if (has_results(asked)) {
-      remove_spent_checkpoints(job.folder, job.settings);
+      for (const fs::path& file : spent_checkpoints(job.folder, job.settings)) fs::remove(file);
       return true;
     }
   } catch (const DamagedFile& damage) {

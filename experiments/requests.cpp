@@ -13,14 +13,14 @@ constexpr std::size_t kMaxRuns = 20'000;
 
 // Adds a row for each seed. `varied` names the task and method, then any swept settings.
 void add_seeds(Plan& plan, const std::string& figure, const std::vector<Assignment>& varied,
-               const Scope& scope) {
-  if (scope.first_seed > kMaxSeed - (scope.seeds - 1)) {
-    throw UsageError("--first-seed leaves no room for " + to_text(scope.seeds) + " seeds; lower it");
+               const Extent& extent) {
+  if (extent.first_seed > kMaxSeed - (extent.seeds - 1)) {
+    throw UsageError("--first-seed leaves no room for " + to_text(extent.seeds) + " seeds; lower it");
   }
   Options trial = plan.common;
   for (const Assignment& given : varied) trial.set(given.name, given.value);
   const RunSettings settings = RunSettings::read(trial);
-  const bool shortened = scope.quick && !trial.given().contains("steps");
+  const bool shortened = extent.quick && !trial.given().contains("steps");
   const std::int64_t steps = !shortened ? settings.loop.steps : settings.spaces.discrete ? 50'000 : 20'000;
 
   // A swept setting that this method lacks does not tell its runs apart.
@@ -33,15 +33,15 @@ void add_seeds(Plan& plan, const std::string& figure, const std::vector<Assignme
     if (given.name != "env" && given.name != "algo") label.push_back(kept.back().text());
   }
   const std::string stem = settings.task->name + ("-" + join(label, "-")) + "-seed";
-  const std::string first_run = stem + to_text(scope.first_seed);
+  const std::string first_run = stem + to_text(extent.first_seed);
   const auto same = [&](const PlanRow& row) { return row.run == first_run && row.figure == figure; };
   if (std::any_of(plan.rows.begin(), plan.rows.end(), same)) return;
-  if (plan.rows.size() + scope.seeds > kMaxRuns) {
+  if (plan.rows.size() + extent.seeds > kMaxRuns) {
     throw UsageError("that is over the limit of " + to_text(kMaxRuns) +
                      " runs; ask for fewer values or seeds");
   }
-  for (int k = 0; k < scope.seeds; ++k) {
-    const std::string seed = to_text(scope.first_seed + k);
+  for (int k = 0; k < extent.seeds; ++k) {
+    const std::string seed = to_text(extent.first_seed + k);
     plan.rows.push_back({figure, join(label, " "), stem + seed, steps, kept});
     plan.rows.back().varied.push_back({"seed", seed});
   }
@@ -93,7 +93,7 @@ Strings axis_values(const Options& settings, const std::string& name) {
 
 }  // namespace
 
-Plan plan_reproduction(const Strings& figure_names, Options settings, const Scope& scope) {
+Plan plan_reproduction(const Strings& figure_names, Options settings, const Extent& extent) {
   Strings wanted;
   for (const std::string& name : figure_names) {
     if (find_named(figures(), wanted.emplace_back(normal_name(name))) != nullptr) continue;
@@ -105,13 +105,13 @@ Plan plan_reproduction(const Strings& figure_names, Options settings, const Scop
   for (const Figure& figure : figures()) {
     if (!wanted.empty() && !contains(wanted, figure.name)) continue;
     for (const std::string& method : split(figure.methods, ' ')) {
-      add_seeds(plan, figure.name, {{"env", figure.task}, {"algo", method}}, scope);
+      add_seeds(plan, figure.name, {{"env", figure.task}, {"algo", method}}, extent);
     }
   }
   return checked(plan, settings);
 }
 
-Plan plan_sweep(Options settings, const Scope& scope) {
+Plan plan_sweep(Options settings, const Extent& extent) {
   drop_chosen(settings, {"seed"}, "use --seeds and --first-seed");
   Strings axes = {"env", "algo"};
   for (const auto& [name, given] : settings.given()) {
@@ -134,7 +134,7 @@ Plan plan_sweep(Options settings, const Scope& scope) {
     }
     grid = extended;
   }
-  for (const auto& point : grid) add_seeds(plan, "sweep-" + normal_name(point[0].value), point, scope);
+  for (const auto& point : grid) add_seeds(plan, "sweep-" + normal_name(point[0].value), point, extent);
   return checked(plan, settings);
 }
 

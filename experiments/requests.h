@@ -5,16 +5,16 @@
 
 namespace ddma {
 
-struct Scope {
+struct Extent {
   std::uint64_t first_seed = 1;
   int seeds = 4;
   bool quick = false;
 };
 
 // The runs of these figures, or of all. A setting applies to the runs that have it.
-Plan plan_reproduction(const Strings& figure_names, Options settings, const Scope& scope);
+Plan plan_reproduction(const Strings& figure_names, Options settings, const Extent& extent);
 
 // Every combination of the flags that hold lists, such as --gamma 0.9,0.95.
-Plan plan_sweep(Options settings, const Scope& scope);
+Plan plan_sweep(Options settings, const Extent& extent);
 
 }  // namespace ddma

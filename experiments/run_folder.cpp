@@ -1,5 +1,8 @@
 #include "experiments/run_folder.h"
 
+#include <algorithm>
+#include <cmath>
+
 #include "core/csv.h"
 #include "core/errors.h"
 #include "core/files.h"
@@ -51,14 +54,14 @@ std::vector<CurvePoint> load_curve(const fs::path& file, const LoopSettings& loo
   return curve;
 }
 
-Strings load_failures(const fs::path& file) {
-  Strings failures;
+void load_pretraining(const fs::path& file, RunTables& tables) {
   for (const Strings& row : read_csv(file, {"twin", "steps", "return", "random_return"})) {
+    tables.pretraining_steps += std::llround(std::clamp(csv_number(file, row[1]), 0.0, 1e9));
     if (csv_number(file, row[2]) > csv_number(file, row[3])) continue;
-    failures.push_back("pre-training of twin " + row[0] + " ended at " + row[2] +
-                       ", no better than a random policy's " + row[3] + "; the run went on");
+    tables.failed_pretrainings.push_back("pre-training of twin " + row[0] + " ended at " + row[2] +
+                                         ", no better than a random policy's " + row[3] +
+                                         "; the run went on");
   }
-  return failures;
 }
 
 }  // namespace
@@ -111,7 +114,7 @@ RunTables RunTables::load(const fs::path& folder, const RunSettings& settings) {
   if (const Corridor* corridor = as_corridor(*settings.env)) {
     tables.visits = load_visits(folder / kVisitsFile, corridor->grid());
   }
-  if (settings.pretraining) tables.failed_pretrainings = load_failures(folder / kPretrainingFile);
+  if (settings.pretraining) load_pretraining(folder / kPretrainingFile, tables);
   return tables;
 }
 

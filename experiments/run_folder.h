@@ -27,9 +27,10 @@ struct CurvePoint {
 
 // What a run's CSV files hold.
 struct RunTables {
-  std::vector<CurvePoint> curve;  // every evaluation up to the budget
-  std::vector<double> visits;     // for each cell, if the task is the corridor
-  Strings failed_pretrainings;    // a line for each twin that ended no better than a random policy
+  std::vector<CurvePoint> curve;       // every evaluation up to the budget
+  std::vector<double> visits;          // for each cell, if the task is the corridor
+  Strings failed_pretrainings;         // a line for each twin that ended no better than a random policy
+  std::int64_t pretraining_steps = 0;  // of all twins, wherever they were trained
 
   static RunTables load(const std::filesystem::path& folder, const RunSettings& settings);
 };

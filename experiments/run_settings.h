@@ -51,9 +51,6 @@ struct RunSettings {
   // "maddpg on navigation, seed 1"
   std::string title() const;
 
-  // The steps of all twins together, which the figures' x axes leave out.
-  std::int64_t pretraining_steps() const { return pretraining ? pretraining->loop.steps * spaces.twins : 0; }
-
   // The first setting other than the budget in which the runs differ, in words, or "" if there is none.
   std::string difference_from(const RunSettings& stored) const;
 };

@@ -1,7 +1,5 @@
 #include "experiments/smoke.h"
 
-#include <algorithm>
-
 #include "core/errors.h"
 #include "core/parallel.h"
 #include "experiments/run.h"
@@ -33,16 +31,23 @@ constexpr const char* kShrunk = R"(
   detector-rate = 0.01
 )";
 
-std::string case_name(const RunSettings& settings) {
-  return std::string(settings.task->name) + "/" + settings.method->name;
-}
+struct Case {
+  std::string name;
+  RunSettings settings;
+};
 
-std::vector<RunSettings> smoke_cases() {
-  std::vector<RunSettings> cases = every_pair(Options::from_lines(kShrunk, "smoke"));
-  for (RunSettings& settings : cases) {
-    auto& ddma = settings.learner.ddma;
-    if (ddma && ddma->focus) ddma->focus->every = settings.spaces.discrete ? 4 : 100;  // episodes or steps
+std::vector<Case> smoke_cases() {
+  Options options = Options::from_lines(kShrunk, "smoke");
+  std::vector<Case> cases;
+  for (RunSettings& s : every_pair(options)) {
+    auto& ddma = s.learner.ddma;
+    if (ddma && ddma->focus) ddma->focus->every = s.spaces.discrete ? 4 : 100;  // episodes or steps
+    cases.push_back({std::string(s.task->name) + "/" + s.method->name, s});
   }
+  // The paper's widths are whole vectors, which take other paths through `nn`.
+  options.override_with(
+      Options::from_lines("env = navigation \n algo = maac \n width = 128 \n batch = 17", "smoke"));
+  cases.push_back({"navigation/maac/full-width", RunSettings::read(options)});
   return cases;
 }
 
@@ -62,22 +67,20 @@ std::string final_hash(const RunSettings& settings) {
 }  // namespace
 
 std::vector<SmokeResult> run_smoke(const Strings& names, int threads) {
-  std::vector<RunSettings> cases = smoke_cases();
-  Strings known;
-  std::transform(cases.begin(), cases.end(), std::back_inserter(known), case_name);
+  std::vector<Case> cases = smoke_cases();
+  const Strings known = names_of(cases);
   for (const std::string& name : names) {
     if (!contains(known, name)) {
       throw UsageError("there is no case '" + name + "'. Valid: " + join(known, ", "));
     }
   }
-  std::erase_if(cases,
-                [&](const RunSettings& s) { return !names.empty() && !contains(names, case_name(s)); });
+  std::erase_if(cases, [&](const Case& c) { return !names.empty() && !contains(names, c.name); });
 
   const auto recorded = Options::from_lines(kRecordedHashes, "smoke_hashes.inc").given();
   std::vector<SmokeResult> results(cases.size());
   for_each_parallel(cases.size(), threads, [&](std::size_t i) {
-    const std::string name = case_name(cases[i]);
-    results[i] = {name, final_hash(cases[i]), recorded.contains(name) ? recorded.at(name).text : ""};
+    const std::string& name = cases[i].name;
+    results[i] = {name, final_hash(cases[i].settings), recorded.contains(name) ? recorded.at(name).text : ""};
   });
   return results;
 }

@@ -28,4 +28,5 @@ defense/maddpg = 4d8bb702cd40631f
 defense/maac = 8302125aa7d4f056
 defense/g2anet = 7f037431957e6d45
 defense/noisy-maddpg = 44fcbce34594ad5d
+navigation/maac/full-width = 24440d3ecf44a71f
 )";

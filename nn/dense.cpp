@@ -17,6 +17,15 @@ Matrix transposed(Tape& tape, const Matrix& a) {
   return out;
 }
 
+// out = aᵀ b. A narrow one is found as (bᵀ a)ᵀ, which fills the vectors.
+void transposed_product(Tape& tape, const Matrix& a, const Matrix& b, const Matrix& out, bool accumulate) {
+  if (!is_narrow(out)) return matmul_transposed(a, b, out, {.accumulate = accumulate});
+  const Tape::Scope scratch(tape);
+  const Matrix flipped = accumulate ? transposed(tape, out) : tape.arena().matrix(out.cols, out.rows);
+  matmul_transposed(b, a, flipped, {.accumulate = accumulate});
+  transpose(flipped, out);
+}
+
 // Zeroes dL/dy where the ReLU was off. In place: nothing reads y's gradient afterwards.
 void mask_by_relu(const Matrix dy, const Matrix y) {
   dy.fill([=](std::ptrdiff_t i) { return y.at(i) > 0 ? dy.at(i) : simd::Vec{}; });
@@ -31,19 +40,11 @@ void pass_to_bias(Tape& tape, Var b, const Matrix& dy) {
   tape.add_gradient(b, [=](std::ptrdiff_t i) { return sums.at(i); });
 }
 
-// dL/dw = xᵀ dL/dy. A narrow one is found as (dL/dyᵀ x)ᵀ, which fills the vectors.
+// dL/dw = xᵀ dL/dy, each x with its own rows of w
 void pass_to_weights(Tape& tape, Var w, const Vars& parts, const Matrix& dy) {
   const bool accumulate = tape.claim_gradient(w);
-  const Tape::Scope scratch(tape);
   for (int first = 0; const Var& x : parts) {
-    const Matrix dw = w.gradient().slice(first, x.cols());
-    if (is_narrow(dw)) {
-      const Matrix flipped = accumulate ? transposed(tape, dw) : tape.arena().matrix(dw.cols, dw.rows);
-      matmul_transposed(dy, x.value(), flipped, {.accumulate = accumulate});
-      transpose(flipped, dw);
-    } else {
-      matmul_transposed(x.value(), dy, dw, {.accumulate = accumulate});
-    }
+    transposed_product(tape, x.value(), dy, w.gradient().slice(first, x.cols()), accumulate);
     first += x.cols();
   }
   tape.dense_work += static_cast<double>(dy.rows) * w.rows() * dy.cols;
@@ -70,10 +71,10 @@ Var dense(const Vars& inputs, Var w, std::optional<Var> b, Activation activation
 
   // y = b + Σ x w, each x with its own rows of w
   for (int first = 0; const Var& x : parts) {
-    const Around around = {.bias = b ? b->value().data : nullptr,
-                           .accumulate = first > 0,
-                           .relu = relu && first + x.cols() == w.rows()};
-    matmul(x.value(), w.value().slice(first, x.cols()), y.value(), around);
+    const Fused fused = {.bias = b ? b->value().data : nullptr,
+                         .accumulate = first > 0,
+                         .relu = relu && first + x.cols() == w.rows()};
+    matmul(x.value(), w.value().slice(first, x.cols()), y.value(), fused);
     first += x.cols();
   }
   tape.dense_work += static_cast<double>(y.rows()) * w.rows() * y.cols();

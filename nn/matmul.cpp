@@ -1,5 +1,6 @@
 // After a ReLU most inputs are zero. A tile of outputs stays in registers while the kernel walks a bit mask
 // of the terms that are non-zero in any of the tile's rows, so the work follows the data.
+// Output layers have a kernel of their own, `multiply_narrow`.
 #include "nn/matmul.h"
 
 #include <algorithm>
@@ -129,7 +130,7 @@ void find_column_terms(const float* a, std::ptrdiff_t stride, int rows, int coun
 }
 
 template <bool Transposed>
-void multiply(const Matrix& a, const Matrix& b, const Matrix& out, const Around& around) {
+void multiply(const Matrix& a, const Matrix& b, const Matrix& out, const Fused& fused) {
   constexpr auto kWidths = std::make_integer_sequence<int, kSums>{};
   static constexpr auto kWhole = block_kernels<Transposed, true>(kWidths);
   static constexpr auto kPartial = block_kernels<Transposed, false>(kWidths);
@@ -137,15 +138,15 @@ void multiply(const Matrix& a, const Matrix& b, const Matrix& out, const Around&
   const auto& kernels = stride <= kSums * kLanes ? kWhole : kPartial;
   for (int k = 0; k < b.rows; k += kBlock) {
     const int count = std::min(kBlock, b.rows - k);
-    const bool resume = k > 0 || around.accumulate;
-    const float floor = around.relu && k + count == b.rows ? 0 : -std::numeric_limits<float>::infinity();
+    const bool resume = k > 0 || fused.accumulate;
+    const float floor = fused.relu && k + count == b.rows ? 0 : -std::numeric_limits<float>::infinity();
     for (int r = 0; r < out.rows; r += kBlock) {
       const int rows = std::min(kBlock, out.rows - r);
       const float* const corner = Transposed ? &a(k, r) : &a(r, k);
       Terms terms[kBlock];
       if (Transposed) find_column_terms(corner, a.stride(), rows, count, terms);
       for (int c = 0; c < stride; c += kSums * kLanes) {
-        const float* const start = resume ? &out(r, c) : around.bias != nullptr ? around.bias + c : kZeros;
+        const float* const start = resume ? &out(r, c) : fused.bias != nullptr ? fused.bias + c : kZeros;
         const Block block = {corner, &b(k, c), start, &out(r, c), a.stride(), stride, resume ? stride : 0,
                              rows,   count,    floor, terms};
         kernels[std::min(kSums, (stride - c) / kLanes) - 1](block, 0);
@@ -156,15 +157,15 @@ void multiply(const Matrix& a, const Matrix& b, const Matrix& out, const Around&
 
 // With few columns most lanes would be idle, so here the lanes hold rows.
 template <int Cols>
-void multiply_narrow(const Matrix a, const Matrix b, const Matrix out, const Around around) {
+void multiply_narrow(const Matrix a, const Matrix b, const Matrix out, const Fused fused) {
   for (int r = 0; r < out.rows; r += kLanes) {
     Square sums;
-    if (around.accumulate) {
+    if (fused.accumulate) {
       sums.load(out, r, 0);
       sums.transpose();
-    } else if (around.bias != nullptr) {
+    } else if (fused.bias != nullptr) {
 #pragma GCC unroll 8
-      for (int c = 0; c < Cols; ++c) sums.rows[c] = simd::splat(around.bias[c]);
+      for (int c = 0; c < Cols; ++c) sums.rows[c] = simd::splat(fused.bias[c]);
     }
     for (int k = 0; k < b.rows; k += kLanes) {
       Square terms;
@@ -191,14 +192,14 @@ constexpr auto narrow_kernels(std::integer_sequence<int, C...>) {
 
 }  // namespace
 
-void matmul(const Matrix& a, const Matrix& b, const Matrix& out, Around around) {
+void matmul(const Matrix& a, const Matrix& b, const Matrix& out, Fused fused) {
   static constexpr auto kKernels = narrow_kernels(std::make_integer_sequence<int, kNarrow>{});
-  if (is_narrow(out) && !around.relu) return kKernels[out.cols - 1](a, b, out, around);
-  multiply<false>(a, b, out, around);
+  if (is_narrow(out) && !fused.relu) return kKernels[out.cols - 1](a, b, out, fused);
+  multiply<false>(a, b, out, fused);
 }
 
-void matmul_transposed(const Matrix& a, const Matrix& b, const Matrix& out, Around around) {
-  multiply<true>(a, b, out, around);
+void matmul_transposed(const Matrix& a, const Matrix& b, const Matrix& out, Fused fused) {
+  multiply<true>(a, b, out, fused);
 }
 
 }  // namespace ddma

@@ -8,8 +8,8 @@
 
 namespace ddma {
 
-// What a product is added to, and what is done to the sum.
-struct Around {
+// The work that is fused with a product: what it is added to, and what is done to the sum.
+struct Fused {
   const float* bias = nullptr;  // start each row from this one
   bool accumulate = false;      // or from what `out` holds; otherwise from zero
   bool relu = false;
@@ -20,9 +20,9 @@ inline constexpr int kNarrow = simd::kLanes / 3;
 inline bool is_narrow(const Matrix& out) { return out.cols <= kNarrow && out.rows >= simd::kLanes; }
 
 // out = a b
-void matmul(const Matrix& a, const Matrix& b, const Matrix& out, Around around = {});
+void matmul(const Matrix& a, const Matrix& b, const Matrix& out, Fused fused = {});
 
 // out = aᵀ b
-void matmul_transposed(const Matrix& a, const Matrix& b, const Matrix& out, Around around = {});
+void matmul_transposed(const Matrix& a, const Matrix& b, const Matrix& out, Fused fused = {});
 
 }  // namespace ddma

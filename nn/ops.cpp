@@ -111,7 +111,7 @@ Var perturb(Var mu, Var sigma, Var u, Var v) {
   });
 }
 
-Var constant(Var x) { return x.tape().view(x.value()); }
+Var detached(Var x) { return x.tape().view(x.value()); }
 
 Var operator+(Var a, Var b) {
   const auto unchanged = [](Vec dy, Vec) { return dy; };

@@ -16,7 +16,7 @@ Var dense(const Vars& inputs, Var w, std::optional<Var> b, Activation activation
 Var perturb(Var mu, Var sigma, Var u, Var v);
 
 // x's value, with no gradient through it
-Var constant(Var x);
+Var detached(Var x);
 
 // Entry by entry.
 Var operator+(Var a, Var b);

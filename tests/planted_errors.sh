@@ -22,7 +22,7 @@ plant() {
 }
 plant "MADDPG's target" algos/maddpg.cpp 'b.r[i] + settings_.gamma' 'b.r[i] - settings_.gamma'
 plant "MADDPG's actor" algos/maddpg.cpp '-mean(q(' 'mean(q('
-plant "MAPG's advantage" algos/mapg.cpp 'b.a[i] - constant' 'b.a[i] + constant'
+plant "MAPG's advantage" algos/mapg.cpp 'b.a[i] - detached' 'b.a[i] + detached'
 plant "value mixing's target" algos/value_mixing.cpp '+ settings_.gamma' '- settings_.gamma'
 plant "Eq. 5" algos/ddma.cpp 'settings.alpha.at' '-settings.alpha.at'
 plant "Eq. 6" algos/ddma.cpp 'plain.epsilon + g' 'plain.epsilon - g'

@@ -82,12 +82,10 @@ std::string marl_eval_json(const std::filesystem::path& folder, const Plan& plan
   const Results results = Results::load(folder, plan);
   if (!results.has_runs()) throw UsageError(folder.string() + " holds no finished run to export");
   std::map<std::string, Environment> families;
-  for (const FigureResults& figure : results.figures) {
-    for (const Series& series : figure.series) {
-      const RunSettings& settings = series.settings();
-      Environment& family = families[settings.spaces.discrete ? "corridor" : "particles"];
-      family[settings.task->name].emplace(series.label, &series);
-    }
+  for (const Series* series : results.all_series()) {
+    const RunSettings& settings = series->settings();
+    Environment& family = families[settings.spaces.discrete ? "corridor" : "particles"];
+    family[settings.task->name].emplace(series->label, series);
   }
   Strings environments;
   for (const auto& [name, family] : families) {

@@ -82,35 +82,18 @@ std::string claims_section(const std::vector<Finding>& findings, bool charged, c
              rows);
 }
 
-// For each task, the first curve that passes the test.
-std::vector<const Series*> first_of_each_task(const Results& results, bool (*passes)(const RunSettings&)) {
-  std::vector<const Series*> found;
-  std::set<const Task*> seen;
-  for (const FigureResults& figure : results.figures) {
-    for (const Series& series : figure.series) {
-      if (passes(series.settings()) && seen.insert(series.settings().task).second) found.push_back(&series);
-    }
-  }
-  return found;
-}
-
 Strings advantages_of_ddma(const Results& results) {
   Strings notes, costs;
-  for (const Series* series :
-       first_of_each_task(results, [](const RunSettings& s) { return s.pretraining_steps() > 0; })) {
-    costs.push_back(with_commas(series->settings().pretraining_steps()) + " steps in " +
-                    series->settings().task->name);
+  int own = 0, theirs = 0;  // the training phases over which ε falls
+  for (const Series* series : results.all_series()) {
+    const RunSettings& s = series->settings();
+    if (series->pretraining_steps() > 0) {
+      add_once(costs, with_commas(series->pretraining_steps()) + " steps in " + s.task->name);
+    }
+    if (s.learner.base == Rule::kMapg) (s.pretraining ? own : theirs) = s.learner.rule.epsilon.length;
   }
   if (!costs.empty()) notes.push_back("Its pre-training is not on the x axes: " + join(costs, ", ") + ".");
-
-  const auto ddma =
-      first_of_each_task(results, [](const RunSettings& s) { return s.pretraining && s.spaces.discrete; });
-  const auto mapg =
-      first_of_each_task(results, [](const RunSettings& s) { return s.method->rule == Rule::kMapg; });
-  if (ddma.empty() || mapg.empty()) return notes;
-  const int own = ddma[0]->settings().learner.rule.epsilon.length;
-  const int theirs = mapg[0]->settings().learner.rule.epsilon.length;
-  if (own < theirs) {
+  if (own > 0 && own < theirs) {
     notes.push_back("In the corridor its ε falls " + to_text(static_cast<float>(1.0 * theirs / own)) +
                     " times faster than MAPG's: over " + with_commas(own) + " training phases, against " +
                     with_commas(theirs) + ".");
@@ -122,10 +105,9 @@ std::string describe_settings(const Results& results) {
   // A pre-training is shown by its checksum.
   const Strings shown_elsewhere = {"env", "algo", "seed", "steps", "pretrained"};
   std::map<std::string, Strings> changed;
-  for (const FigureResults& figure : results.figures) {
-    for (const Series& series : figure.series) {
-      for (const Setting& s : series.settings().declared) {
-        if (s.value == s.default_value || contains(shown_elsewhere, s.name)) continue;
+  for (const Series* series : results.all_series()) {
+    for (const Setting& s : series->settings().declared) {
+      if (s.value != s.default_value && !contains(shown_elsewhere, s.name)) {
         add_once(changed[s.name], s.value);
       }
     }
@@ -165,7 +147,9 @@ std::string figures_section(const Results& results, const std::map<std::string, 
 
 std::string episodes_section(const Results& results) {
   std::string html;
-  for (const Series* series : first_of_each_task(results, [](const RunSettings&) { return true; })) {
+  std::set<const Task*> shown;
+  for (const Series* series : results.all_series()) {
+    if (!shown.insert(series->settings().task).second) continue;
     const StoredPolicy policy(series->runs[0].folder);
     const RunSettings& settings = policy.settings();
     const std::string title =

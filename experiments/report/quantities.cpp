@@ -47,7 +47,7 @@ std::vector<Sample> charged_returns(const Series& series) {
   std::vector<Sample> returns = series.returns();
   for (Sample& run : returns) {
     const std::size_t length = run.size();
-    const std::size_t delay = (series.settings().pretraining_steps() + every - 1) / every;
+    const std::size_t delay = (series.pretraining_steps() + every - 1) / every;
     run.insert(run.begin(), std::min(delay, length), series.yardsticks.random);
     run.resize(length);
   }

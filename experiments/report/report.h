@@ -13,7 +13,7 @@ struct ReportSummary {
   Strings problems;  // one line for each run that is missing, damaged or shorter than planned
 };
 
-// Writes every figure, claims.csv and index.html.
+// Writes every figure, claims.csv, summary.csv and index.html.
 ReportSummary write_report(const std::filesystem::path& folder, const Plan& plan);
 
 // The curves in the layout that marl-eval reads.

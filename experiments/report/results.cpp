@@ -161,9 +161,12 @@ Results Results::load(const fs::path& folder, const Plan& plan) {
   return results;
 }
 
-bool Results::has_runs() const {
-  return std::any_of(figures.begin(), figures.end(),
-                     [](const FigureResults& f) { return !f.series.empty(); });
+std::vector<const Series*> Results::all_series() const {
+  std::vector<const Series*> all;
+  for (const FigureResults& figure : figures) {
+    for (const Series& series : figure.series) all.push_back(&series);
+  }
+  return all;
 }
 
 }  // namespace ddma

@@ -31,6 +31,9 @@ struct Series {
 
   const RunSettings& settings() const { return runs[0].settings; }
 
+  // The steps that the x axes leave out.
+  std::int64_t pretraining_steps() const { return runs[0].pretraining_steps; }
+
   // The label, with the method's name as the paper writes it.
   std::string title() const;
 
@@ -56,7 +59,8 @@ struct Results {
 
   static Results load(const std::filesystem::path& folder, const Plan& plan);
 
-  bool has_runs() const;
+  std::vector<const Series*> all_series() const;  // figure by figure
+  bool has_runs() const { return !all_series().empty(); }
 };
 
 }  // namespace ddma

@@ -1,6 +1,5 @@
 #include "experiments/report/scores.h"
 
-#include <algorithm>
 #include <set>
 
 namespace ddma {

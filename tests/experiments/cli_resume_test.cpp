@@ -104,7 +104,7 @@ TEST(a_lengthening_keeps_a_checkpoint_from_within_the_shorter_budget) {
   sh.run(started(kMaddpg, kTeamCheckpoint) + "kill $!; wait $!", 143);
   const int step = latest_checkpoint(sh);
   const std::string shorter = kMaddpg + "--steps " + to_text(step + 50) + " --out ";
-  sh.run(shorter + "short && cp short/* a && " + shorter + "a");
+  sh.run(shorter + "short && cp short/* a && " + shorter + "a", 0, {"already trained"});
   CHECK(latest_checkpoint(sh) == step);
   check_resumes(sh, kMaddpg);
 }

@@ -148,6 +148,19 @@ TEST(a_borrowed_pretraining_equals_ones_own) {
   sh.refuses("ddma train --config a/settings.txt", {"pretrained-checksum"});
 }
 
+TEST(a_borrowed_pretraining_is_charged_at_its_own_length_and_may_move) {
+  const Shell sh;
+  const std::string train = "ddma train --env navigation --algo ddma-e" + kTiny;
+  sh.run(train + "--steps 0 --pretrain-steps 70 --out source");
+  sh.run("ddma sweep --env navigation --algo ddma-e --seeds 1 --steps 50 --pretrained source --out r" +
+         kTiny);
+  CHECK(has(sh.read("r/index.html"), "70 steps in navigation"));
+
+  sh.run(train + "--steps 100 --pretrained source --out a && cp a/curve.csv .");
+  sh.run("mv source moved && rm a/policy.bin && " + train + "--steps 50 --pretrained moved --out a");
+  CHECK(sh.read("a/curve.csv") == sh.read("curve.csv"));
+}
+
 TEST(eval_and_play_take_a_run_or_a_yardstick) {
   const Shell sh;
   sh.run(kDdma + "--steps 50 --out a");

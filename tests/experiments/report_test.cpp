@@ -23,6 +23,7 @@ Series flat(const std::string& method, const Sample& levels, const std::string& 
   series.steps = settings.loop.steps;
   for (const double level : levels) {
     series.runs.push_back({{}, settings, {}});
+    if (settings.pretraining) series.runs.back().pretraining_steps = 100'000;
     for (std::int64_t step = 0; step <= series.steps; step += settings.loop.eval_every) {
       series.runs.back().curve.push_back({step, level, ""});
     }

@@ -24,7 +24,7 @@ Matrix sparse_matrix(Arena& arena, int rows, int cols, float density, Rng& rng) 
   return m;
 }
 
-void check_product(bool transposed, Sizes n, float density, Around around, bool biased, Rng& rng) {
+void check_product(bool transposed, Sizes n, float density, Fused fused, bool biased, Rng& rng) {
   const Context context(to_text(n.rows) + " x " + to_text(n.terms) + " x " + to_text(n.cols) +
                         " at density " + to_text(density));
   Arena arena(1 << 16);
@@ -38,14 +38,14 @@ void check_product(bool transposed, Sizes n, float density, Around around, bool 
   Floats expected = values_of(with_guards);
   for (int r = 0; r < n.rows; ++r) {
     for (int c = 0; c < n.cols; ++c) {
-      float sum = around.accumulate ? out(r, c) : biased ? bias(0, c) : 0;
+      float sum = fused.accumulate ? out(r, c) : biased ? bias(0, c) : 0;
       for (int k = 0; k < n.terms; ++k) sum = std::fma(transposed ? a(k, r) : a(r, k), b(k, c), sum);
-      expected[(r + 1) * n.cols + c] = around.relu ? std::max(sum, 0.0F) : sum;
+      expected[(r + 1) * n.cols + c] = fused.relu ? std::max(sum, 0.0F) : sum;
     }
   }
-  if (!around.accumulate) std::fill_n(out.data, out.size(), NAN);
-  if (biased) around.bias = bias.data;
-  (transposed ? matmul_transposed : matmul)(a, b, out, around);
+  if (!fused.accumulate) std::fill_n(out.data, out.size(), NAN);
+  if (biased) fused.bias = bias.data;
+  (transposed ? matmul_transposed : matmul)(a, b, out, fused);
   check_values(with_guards, expected, 0);
   CHECK(padding_is_zero(with_guards));
 }

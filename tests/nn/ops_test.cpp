@@ -170,7 +170,7 @@ TEST(a_constant_passes_no_gradient) {
   Tape tape;
   const Var x = matrix_of(tape, 2, {3, -4});
   x.node().wants_gradient = true;
-  tape.backward(mean(x * constant(x)));
+  tape.backward(mean(x * detached(x)));
   check_values(x.gradient(), {1.5F, -2}, 0);
 }
 
