@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(ddma VERSION 1.0.0 LANGUAGES CXX)
+project(ddma VERSION 1.1.0 LANGUAGES CXX)
 
 set(DDMA_ARCH "native" CACHE STRING "CPU to build for, such as x86-64-v3; empty for the compiler's default")
 set(DDMA_PORTABLE_LANES "" CACHE STRING "4, 8 or 16: use the portable vectors, with this many lanes")

@@ -62,8 +62,8 @@ void Plan::save(const fs::path& folder) const {
   write_text(folder / kPlanFile, table);
 }
 
-Job Plan::job(const PlanRow& row, const fs::path& folder) const {
-  Options options = common;
+Job Plan::job(const PlanRow& row, const fs::path& folder, Options options) const {
+  options.override_with(common);
   options.set("steps", to_text(row.steps));
   for (const Assignment& given : row.varied) options.set(given.name, given.value);
   return {RunSettings::read(options), folder / "runs" / row.run};

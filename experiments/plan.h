@@ -32,8 +32,8 @@ struct Plan {
   static Plan load(const std::filesystem::path& folder);
   void save(const std::filesystem::path& folder) const;
 
-  // Common settings that the row's task and method do not have are left out.
-  Job job(const PlanRow& row, const std::filesystem::path& folder) const;
+  // The plan's settings go over `options`. Those that the row's task and method do not have are left out.
+  Job job(const PlanRow& row, const std::filesystem::path& folder, Options options = {}) const;
 
   // Each run once.
   std::vector<Job> jobs(const std::filesystem::path& folder) const;

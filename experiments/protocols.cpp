@@ -30,10 +30,10 @@ constexpr Bundle kBundles[] = {
     {"tuned", kParticles, "", "sigma-start = 0.4 \n sigma-end = 0.2"},
     {"tuned", "navigation", kDdmaFamily,
      "twin-reward = assigned \n pretrain-steps = 8k"},  // for each of 3 twins
-    {"tuned", kParticles, kDdmaFamily, "pretrain-steps = 24k \n alpha-start = 2"},
-    {"tuned", "corridor", "", "gamma = 0.9"},
+    {"tuned", kParticles, kDdmaFamily, "pretrain-steps = 24k \n alpha-start = 3.5"},
+    {"tuned", "corridor", "", "gamma = 0.95"},
     {"tuned", "corridor", kDdmaFamily, "epsilon-start = 0.2 \n pretrain-epsilon-start = 1"},
-    {"tuned", "corridor", kDdmaFamily, "actor-rate = 2e-5 \n pretrain-actor-rate = 1e-4"},
+    {"tuned", "corridor", kDdmaFamily, "actor-rate = 4e-5 \n pretrain-actor-rate = 1e-4"},
 };
 
 bool covers(const std::string& list, const std::string& name) {

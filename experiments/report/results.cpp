@@ -59,12 +59,24 @@ std::string without_folder(std::string message, const fs::path& run_folder) {
                                                   : message;
 }
 
+// The tuned protocol's values differ between releases, so there a curve's first run says what they were.
+Options defaults_when_trained(const Job& first) {
+  if (first.settings.protocol != "tuned") return {};
+  try {
+    return Options::from_lines(load_settings(first.folder).text(), kSettingsFile);
+  } catch (const std::runtime_error&) {
+    return {};  // `load_run` names it
+  }
+}
+
 Series load_series(const fs::path& folder, const Plan& plan, const std::string& figure,
                    const std::string& label, Results& results) {
   std::multimap<std::uint64_t, Job> by_seed;
+  Options defaults;
   for (const PlanRow& row : plan.rows) {
     if (row.figure != figure || row.label != label) continue;
-    const Job job = plan.job(row, folder);
+    if (defaults.given().empty()) defaults = defaults_when_trained(plan.job(row, folder));
+    const Job job = plan.job(row, folder, defaults);
     by_seed.emplace(job.settings.seed, job);
   }
   Series series = {label, {}, std::numeric_limits<std::int64_t>::max(), false, {}};

@@ -23,5 +23,18 @@ TEST(a_stored_checkpoint_still_resumes_to_the_stored_result) {
   CHECK(sh.read("interrupted/policy.bin") == sh.read("finished/policy.bin"));
 }
 
+// Release 1.0.0 had γ = 0.9 here, as a default that the folder's own settings do not name.
+TEST(a_folder_from_an_earlier_tuned_protocol_still_reports) {
+  const Shell sh;
+  const std::string vdn = " --protocol tuned --env corridor --algo vdn --steps 50" + kTiny;
+  sh.run("ddma sweep --seeds 2 --gamma 0.9 --out r" + vdn);
+  const auto before = sh.files("r");
+  sh.run("grep -v gamma r/settings.txt >s && mv s r/settings.txt && rm r/*.html r/s*.csv && ddma report r");
+  for (const std::string file : {"index.html", "summary.csv"}) CHECK(sh.read("r/" + file) == before.at(file));
+
+  sh.run("rm -r r/runs/*seed2 && ddma train --seed 2 --out r/runs/corridor-vdn-seed2" + vdn);
+  sh.run("ddma report r", 1, {"seed2 is left out", "gamma"});
+}
+
 }  // namespace
 }  // namespace ddma::test
