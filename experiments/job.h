@@ -23,6 +23,6 @@ struct JobHooks {
 };
 
 // Trains from the latest checkpoint. Returns false, with a checkpoint saved, if a stop signal came first.
-bool train(const Job& job, const JobHooks& hooks);
+bool train(const Job& asked, const JobHooks& hooks);
 
 }  // namespace ddma
