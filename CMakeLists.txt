@@ -25,6 +25,9 @@ target_include_directories(ddma_library PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_features(ddma_library PUBLIC cxx_std_20)
 target_link_libraries(ddma_library PUBLIC Threads::Threads)
 target_compile_definitions(ddma_library PUBLIC DDMA_VERSION="${PROJECT_VERSION}")
+# Parsing these again for each file would be much of the build's time.
+target_precompile_headers(ddma_library PRIVATE <algorithm> <chrono> <cmath> <deque> <filesystem> <functional> <map>
+                          <memory> <numeric> <optional> <set> <span> <string> <vector> core/simd.h)
 
 # Identical bits need every fused multiply-add to be one that the source asked for. The headers hold vector
 # code, so whatever includes them gets the same flags.

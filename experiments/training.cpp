@@ -20,7 +20,7 @@ Training::Training(const Env& task, const LoopSettings& loop, const Rng& root, s
       actions_(static_cast<std::size_t>(work_.spaces.agents) * kActions),
       rewards_(work_.spaces.agents),
       next_observations_(observations_.size()),
-      curve_(std::string("step,return,") + Diagnostics::kHeader + "\n") {
+      curve_(join({"step", "return", Diagnostics::kHeader}, ",") + "\n") {
   env_->reset(world_rng_);
   if (loop_.eval_every > 0) evaluate();
 }
