@@ -13,8 +13,9 @@ struct Square {
     const float* from = &a(r, c);
 #pragma GCC unroll 16
     for (int i = 0; i < simd::kLanes; ++i, from += a.stride()) {
-      if (i == a.rows - r) [[unlikely]]
+      if (i == a.rows - r) [[unlikely]] {
         break;
+      }
       rows[i] = simd::load(from);
     }
   }
@@ -23,8 +24,9 @@ struct Square {
     float* to = &out(r, c);
 #pragma GCC unroll 16
     for (int i = 0; i < simd::kLanes; ++i, to += out.stride()) {
-      if (i == out.rows - r) [[unlikely]]
+      if (i == out.rows - r) [[unlikely]] {
         break;
+      }
       simd::store(to, rows[i]);
     }
   }
