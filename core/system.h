@@ -1,4 +1,5 @@
-// What the standard library cannot ask the operating system. system.cpp is the only file with POSIX calls.
+// What the standard library cannot ask the operating system. Every system call is in system_posix.cpp or
+// system_windows.cpp, and system.cpp holds what they share.
 #pragma once
 
 #include <filesystem>
@@ -9,16 +10,28 @@ namespace ddma {
 int usable_cores();
 double usable_memory();
 
+struct Limits {
+  double cores, bytes;
+};
+Limits process_limits();
+
+// Lowers `limits` to those of this process's Linux control groups, as root/proc and root/sys describe them.
+Limits within_control_groups(Limits limits, const std::filesystem::path& root);
+
 bool stderr_is_terminal();
 std::filesystem::path executable_path();
+
+// Makes a file's bytes, or the names in a folder, outlast a power cut. On failure, errno says why. A folder
+// whose file system cannot do this counts as flushed.
 bool flush_to_disk(const std::filesystem::path& path);
 
 // After this, SIGINT, SIGTERM and SIGHUP only ask for a stop, and `stop_signal` gives their number.
 void catch_stop_signals();
+void ask_to_stop(int signal);
 int stop_signal();
 
 // Makes this process the only writer of a folder, which it creates. The system drops the lock when the
-// process dies. Throws if another process holds it.
+// process dies. Throws if another process holds it. On a file system without locks, warns once and goes on.
 class FolderLock {
  public:
   explicit FolderLock(const std::filesystem::path& folder);
@@ -27,6 +40,9 @@ class FolderLock {
   FolderLock& operator=(const FolderLock&) = delete;
 
  private:
+  enum class Attempt { kHeld, kInUse, kNoLocks, kFailed };  // after kFailed, errno says why
+  Attempt try_to_lock();
+
   std::filesystem::path file_;
   int descriptor_ = -1;
 };

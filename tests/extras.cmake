@@ -1,9 +1,11 @@
 # Tests that are whole programs, and the fuzzers.
 add_test(NAME smoke COMMAND ddma smoke)
 
-add_executable(example_lanes ${PROJECT_SOURCE_DIR}/docs/examples/lanes.cpp)
-target_link_libraries(example_lanes PRIVATE ddma_library)
-add_test(NAME example_lanes COMMAND example_lanes)
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+  add_library(no_flock MODULE core/no_flock.cpp)
+  add_test(NAME no_flock COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/core/no_flock.sh $<TARGET_FILE:ddma>
+                                 $<TARGET_FILE:no_flock>)
+endif()
 
 add_test(NAME settings_doc COMMAND sh -c "\"$0\" list --settings | diff \"$1\" -" $<TARGET_FILE:ddma>
                                    ${PROJECT_SOURCE_DIR}/docs/settings.md)
