@@ -3,7 +3,7 @@ project(ddma VERSION 1.1.0 LANGUAGES CXX)
 
 set(DDMA_ARCH "native" CACHE STRING "CPU to build for, such as x86-64-v3; empty for the compiler's default")
 set(DDMA_PORTABLE_LANES "" CACHE STRING "4, 8 or 16: use the portable vectors, with this many lanes")
-option(DDMA_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(DDMA_TESTS "Build the tests" ON)
 option(DDMA_PACKAGE "Build one static binary for x86-64-v3 Linux, and a tarball of it" OFF)
 if(DDMA_PACKAGE)
   set(DDMA_ARCH x86-64-v3)
@@ -14,38 +14,84 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
   set(CMAKE_CXX_FLAGS_RELEASE "-O2" CACHE STRING "" FORCE)
 endif()
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ${PROJECT_IS_TOP_LEVEL})
+if(NOT PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_POSITION_INDEPENDENT_CODE ON) # the parent may link it into a shared library
+endif()
 find_package(Threads REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp nn/*.cpp envs/*.cpp algos/*.cpp experiments/*.cpp)
-list(FILTER sources EXCLUDE REGEX core/cpu_check.cpp)
-add_library(ddma_library STATIC ${sources})
-add_library(ddma::ddma ALIAS ddma_library)
-target_include_directories(ddma_library PUBLIC ${PROJECT_SOURCE_DIR})
-target_compile_features(ddma_library PUBLIC cxx_std_20)
-target_link_libraries(ddma_library PUBLIC Threads::Threads)
-target_compile_definitions(ddma_library PUBLIC DDMA_VERSION="${PROJECT_VERSION}")
-# Parsing these again for each file would be much of the build's time.
-target_precompile_headers(ddma_library PRIVATE <algorithm> <chrono> <cmath> <deque> <filesystem> <functional> <map>
-                          <memory> <numeric> <optional> <set> <span> <string> <vector> core/simd.h)
-
-# Identical bits need every fused multiply-add to be one that the source asked for. The headers hold vector
-# code, so whatever includes them gets the same flags.
-target_compile_options(ddma_library PUBLIC -ffp-contract=off -fno-fast-math -fno-math-errno -Wno-psabi)
+# The headers hold vector code, so every target that links ddma::ddma gets these flags too.
+add_library(ddma_flags INTERFACE)
+target_include_directories(ddma_flags INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_features(ddma_flags INTERFACE cxx_std_20)
+target_link_libraries(ddma_flags INTERFACE Threads::Threads)
+target_compile_definitions(ddma_flags INTERFACE DDMA_VERSION="${PROJECT_VERSION}")
+# Identical bits need every fused multiply-add to be one that the source asked for.
+target_compile_options(ddma_flags INTERFACE -ffp-contract=off -fno-fast-math -fno-math-errno -Wno-psabi)
 if(DDMA_PORTABLE_LANES)
-  target_compile_definitions(ddma_library PUBLIC DDMA_PORTABLE_LANES=${DDMA_PORTABLE_LANES})
+  target_compile_definitions(ddma_flags INTERFACE DDMA_PORTABLE_LANES=${DDMA_PORTABLE_LANES})
 endif()
+# -march sets the padding of a matrix's rows, on which the library and its callers must agree. A parent project
+# chooses it with DDMA_ARCH, or leaves that empty and puts its own in CMAKE_CXX_FLAGS.
 if(DDMA_ARCH AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64") # every AArch64 CPU has NEON
   # Tuned for Zen, g++ spills the kernel's pointers to vector registers, where they wait behind the FMAs.
-  target_compile_options(ddma_library PUBLIC -march=${DDMA_ARCH} -mtune=generic -mprefer-vector-width=512)
+  target_compile_options(ddma_flags INTERFACE -march=${DDMA_ARCH} -mtune=generic -mprefer-vector-width=512)
 endif()
 if(PROJECT_IS_TOP_LEVEL)
-  target_compile_options(ddma_library PUBLIC -Wall -Wextra)
+  target_compile_options(ddma_flags INTERFACE -Wall -Wextra)
+endif()
+
+# Makes the target NAME. Whatever links it is compiled with the options that follow, and with the common headers
+# parsed once instead of for each file. target_precompile_headers would list every source in the flags.make that
+# every object depends on, so that one new source would rebuild all the others.
+function(ddma_precompile name)
+  add_library(${name} INTERFACE)
+  target_link_libraries(${name} INTERFACE ddma_flags)
+  target_compile_options(${name} INTERFACE ${ARGN})
+  if(CMAKE_DISABLE_PRECOMPILE_HEADERS OR NOT PROJECT_IS_TOP_LEVEL) # a parent's own flags could spoil it
+    return()
+  endif()
+  set(headers algorithm chrono cmath deque filesystem fstream functional map memory numeric optional set span
+              string vector)
+  list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n")
+  string(JOIN "" text ${headers} "#ifdef __AVX2__\n#include <immintrin.h>\n#endif\n")
+  set(header ${CMAKE_CURRENT_BINARY_DIR}/${name}.h)
+  file(CONFIGURE OUTPUT ${header} CONTENT "${text}")
+  set_source_files_properties(${header} PROPERTIES LANGUAGE CXX)
+  add_library(${name}_parsed OBJECT EXCLUDE_FROM_ALL ${header})
+  target_link_libraries(${name}_parsed PRIVATE ddma_flags)
+  target_compile_options(${name}_parsed PRIVATE ${ARGN} -xc++-header)
+  add_custom_target(${name}_placed ${CMAKE_COMMAND} -E copy_if_different $<TARGET_OBJECTS:${name}_parsed>
+                                   ${header}.gch VERBATIM)
+  add_dependencies(${name}_placed ${name}_parsed)
+  add_dependencies(${name} ${name}_placed)
+  target_compile_options(${name} INTERFACE "SHELL:-include \"${header}\"")
+endfunction()
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp nn/*.cpp envs/*.cpp algos/*.cpp experiments/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/core/cpu_check.cpp$")
+add_library(ddma_library STATIC EXCLUDE_FROM_ALL ${sources})
+add_library(ddma::ddma ALIAS ddma_library)
+ddma_precompile(ddma_headers)
+target_link_libraries(ddma_library PUBLIC ddma_flags PRIVATE ddma_headers)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  return() # a parent gets the library, which is built only if it links it, and nothing else
 endif()
 
 add_executable(ddma ddma.cpp)
 target_link_libraries(ddma PRIVATE ddma_library)
 install(TARGETS ddma)
+
+add_custom_target(examples)
+file(GLOB examples CONFIGURE_DEPENDS docs/examples/*.cpp)
+foreach(source IN LISTS examples)
+  cmake_path(GET source STEM name)
+  add_executable(${name} EXCLUDE_FROM_ALL ${source})
+  target_link_libraries(${name} PRIVATE ddma::ddma)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+  add_dependencies(examples ${name})
+endforeach()
 
 if(DDMA_PACKAGE)
   add_library(cpu_check OBJECT core/cpu_check.cpp)

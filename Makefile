@@ -4,13 +4,16 @@ PREFIX ?= /usr/local
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 MAKEFLAGS += --no-print-directory
 
-.PHONY: all configure test quick reproduce record-hashes install package clean
+.PHONY: all configure examples test quick reproduce record-hashes install package clean
 
 all: configure
 	cmake --build $(BUILD) --target ddma -j $(JOBS)
 
 configure:
 	cmake -S . -B $(BUILD) $(CMAKE_FLAGS)
+
+examples: configure
+	cmake --build $(BUILD) --target examples -j $(JOBS)
 
 test: configure
 	cmake --build $(BUILD) -j $(JOBS)

@@ -1,18 +1,22 @@
 # One executable holds every test. Each <folder>/<name>_test.cpp is the CTest entry <folder>_<name>.
-file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
-add_executable(ddma_tests main.cpp ${test_files})
-target_link_libraries(ddma_tests PRIVATE ddma_library)
-target_compile_options(ddma_tests PRIVATE -O0) # quick to build; the arithmetic is in the library
-target_compile_definitions(ddma_tests PRIVATE DDMA_BINARY="$<TARGET_FILE:ddma>"
-                                              DDMA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(ddma_tests ddma)
+ddma_precompile(test_headers -O0) # quick to build; the arithmetic is in the library
+target_compile_definitions(test_headers INTERFACE DDMA_BINARY="$<TARGET_FILE:ddma>"
+                           DDMA_EXAMPLES_DIR="${PROJECT_BINARY_DIR}/examples" DDMA_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+add_executable(ddma_tests main.cpp)
+target_link_libraries(ddma_tests PRIVATE ddma_library test_headers)
+add_dependencies(ddma_tests ddma examples)
 
+file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.cpp)
 foreach(file IN LISTS test_files)
   string(REGEX REPLACE "_test\\.cpp$" "" suite ${file})
   string(REPLACE "/" "_" suite ${suite})
-  set_source_files_properties(${file} PROPERTIES COMPILE_DEFINITIONS DDMA_SUITE="${suite}")
+  # A target each: within one, a new file with a definition of its own would rebuild all the others.
+  add_library(${suite}_test OBJECT ${file})
+  target_compile_definitions(${suite}_test PRIVATE DDMA_SUITE="${suite}")
+  target_link_libraries(${suite}_test PRIVATE test_headers)
+  target_link_libraries(ddma_tests PRIVATE ${suite}_test)
   add_test(NAME ${suite} COMMAND ddma_tests ${suite}.)
   set_tests_properties(${suite} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
-include(${CMAKE_CURRENT_SOURCE_DIR}/extras.cmake OPTIONAL)
+include(${CMAKE_CURRENT_SOURCE_DIR}/extras.cmake)
