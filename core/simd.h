@@ -106,6 +106,16 @@ inline void store_first(float* to, Vec x, int count) {
 #endif
 }
 
+// The lanes I... of a followed by b.
+template <int... I>
+[[gnu::always_inline]] inline Vec shuffle(Vec a, Vec b) {
+#if __has_builtin(__builtin_shufflevector)
+  return __builtin_shufflevector(a, b, I...);
+#else  // g++ 11
+  return __builtin_shuffle(a, b, Ints{I...});
+#endif
+}
+
 // Transposes a square by swapping its off-diagonal quarters, then those of each quarter, and so on.
 template <int Half = kLanes / 2, int... I>
 [[gnu::always_inline]] inline void transpose(Vec (&rows)[kLanes], std::integer_sequence<int, I...> lanes) {
@@ -113,8 +123,8 @@ template <int Half = kLanes / 2, int... I>
   for (int r = 0; r < kLanes; ++r) {
     if ((r & Half) != 0) continue;
     const Vec upper = rows[r], lower = rows[r + Half];
-    rows[r] = __builtin_shufflevector(upper, lower, (I & Half ? I - Half + kLanes : I)...);
-    rows[r + Half] = __builtin_shufflevector(upper, lower, (I & Half ? I + kLanes : I + Half)...);
+    rows[r] = shuffle<(I & Half ? I - Half + kLanes : I)...>(upper, lower);
+    rows[r + Half] = shuffle<(I & Half ? I + kLanes : I + Half)...>(upper, lower);
   }
   if constexpr (Half > 1) transpose<Half / 2>(rows, lanes);
 }
@@ -122,9 +132,7 @@ template <int Half = kLanes / 2, int... I>
 // The sum of all lanes, by folding the upper half onto the lower until one is left.
 template <int Half = kLanes / 2>
 float fold(Vec x) {
-  x += [&]<int... I>(std::integer_sequence<int, I...>) {
-    return __builtin_shufflevector(x, x, (I ^ Half)...);
-  }
+  x += [&]<int... I>(std::integer_sequence<int, I...>) { return shuffle<(I ^ Half)...>(x, x); }
   (LaneIndices{});
   if constexpr (Half == 1) {
     return x[0];
