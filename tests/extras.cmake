@@ -7,6 +7,9 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
                                  $<TARGET_FILE:no_flock>)
 endif()
 
+add_test(NAME slurm_array COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/slurm_array.sh
+                                  ${PROJECT_SOURCE_DIR}/docs/examples/slurm_array.sh)
+
 add_test(NAME settings_doc COMMAND sh -c "\"$0\" list --settings | diff \"$1\" -" $<TARGET_FILE:ddma>
                                    ${PROJECT_SOURCE_DIR}/docs/settings.md)
 

@@ -1,15 +1,23 @@
 #!/bin/sh
-# Runs one line of a list of commands in each task of a Slurm array:
+# Runs a list of commands as a Slurm array:
 #
 #   ddma reproduce --list --out DIR > runs.txt
-#   sbatch --array=1-$(wc -l < runs.txt | tr -d ' ') slurm_array.sh runs.txt
+#   sbatch slurm_array.sh runs.txt
 #   ddma report DIR
 #
-# A task that Slurm stops saves a checkpoint. Submit the same list again to finish it.
+# Slurm's indices stop at 1,000 by default, so task i runs lines i, i + 1,000, and so on. A run that Slurm stops
+# saves a checkpoint. Submit the same list again to finish it.
 #SBATCH --job-name=ddma
+#SBATCH --array=1-1000
 #SBATCH --cpus-per-task=1
 #SBATCH --mem=400M
 #SBATCH --time=1:00:00
 set -eu
-command=$(sed -n "${SLURM_ARRAY_TASK_ID}p" "$1")
-eval "exec ${command:?the list has no line $SLURM_ARRAY_TASK_ID}"
+line=$SLURM_ARRAY_TASK_ID lines=$(grep -c '' "$1") status=0
+trap 'kill $! || true; wait; exit 143' TERM # Slurm kills whatever outlives this script
+while [ "$line" -le "$lines" ]; do
+  eval "exec $(sed -n "${line}p" "$1")" &
+  wait $! || status=$?
+  line=$((line + 1000))
+done
+exit $status
