@@ -1,10 +1,20 @@
 cmake_minimum_required(VERSION 3.21)
+set(CMAKE_OSX_DEPLOYMENT_TARGET 13.3 CACHE STRING "The oldest macOS; 13.3 is the first whose to_chars takes floats")
 project(ddma VERSION 1.1.0 LANGUAGES CXX)
+
+set(oldest_GNU 11)
+set(oldest_Clang 14)
+set(oldest_AppleClang 14.0.3)
+if(MSVC OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS "${oldest_${CMAKE_CXX_COMPILER_ID}}")
+  message(FATAL_ERROR "ddma needs g++ 11, clang 14, Xcode 14.3 or later, and this is ${CMAKE_CXX_COMPILER_ID} "
+                      "${CMAKE_CXX_COMPILER_VERSION}: name another compiler in CXX, and use a new build folder.")
+endif()
+string(REGEX MATCH "x86_64|AMD64" x86 "${CMAKE_SYSTEM_PROCESSOR}")
 
 set(DDMA_ARCH "native" CACHE STRING "CPU to build for, such as x86-64-v3; empty for the compiler's default")
 set(DDMA_PORTABLE_LANES "" CACHE STRING "4, 8 or 16: use the portable vectors, with this many lanes")
 option(DDMA_TESTS "Build the tests" ON)
-option(DDMA_PACKAGE "Build one static binary for x86-64-v3 Linux, and a tarball of it" OFF)
+option(DDMA_PACKAGE "Build one binary for other machines of this kind, and an archive of it" OFF)
 if(DDMA_PACKAGE)
   set(DDMA_ARCH x86-64-v3)
   set(DDMA_TESTS OFF)
@@ -33,9 +43,16 @@ if(DDMA_PORTABLE_LANES)
 endif()
 # -march sets the padding of a matrix's rows, on which the library and its callers must agree. A parent project
 # chooses it with DDMA_ARCH, or leaves that empty and puts its own in CMAKE_CXX_FLAGS.
-if(DDMA_ARCH AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64") # every AArch64 CPU has NEON
+if(DDMA_ARCH AND x86) # every AArch64 CPU has NEON
   # Tuned for Zen, g++ spills the kernel's pointers to vector registers, where they wait behind the FMAs.
   target_compile_options(ddma_flags INTERFACE -march=${DDMA_ARCH} -mtune=generic -mprefer-vector-width=512)
+endif()
+if(WIN32 AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # MinGW's g++ aligns the stack to 16 bytes, yet spills wider vectors with instructions that need more.
+  target_compile_options(ddma_flags INTERFACE -Wa,-muse-unaligned-vector-move)
+  if(CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13) # system_windows.cpp replaces a function of its library
+    target_link_options(ddma_flags INTERFACE LINKER:--allow-multiple-definition)
+  endif()
 endif()
 if(PROJECT_IS_TOP_LEVEL)
   target_compile_options(ddma_flags INTERFACE -Wall -Wextra)
@@ -69,16 +86,28 @@ function(ddma_precompile name)
 endfunction()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp nn/*.cpp envs/*.cpp algos/*.cpp experiments/*.cpp)
-list(FILTER sources EXCLUDE REGEX "/core/cpu_check.cpp$")
+list(FILTER sources EXCLUDE REGEX "/core/(cpu_check|system_posix|system_windows).cpp$")
 add_library(ddma_library STATIC EXCLUDE_FROM_ALL ${sources})
 add_library(ddma::ddma ALIAS ddma_library)
 ddma_precompile(ddma_headers)
 target_link_libraries(ddma_library PUBLIC ddma_flags PRIVATE ddma_headers)
+if(WIN32)
+  target_sources(ddma_library PRIVATE core/system_windows.cpp)
+  enable_language(RC)
+  add_library(ddma_manifest OBJECT EXCLUDE_FROM_ALL core/system_windows.rc) # no linker takes it from an archive
+  add_dependencies(ddma_library ddma_manifest)
+  target_link_libraries(ddma_library INTERFACE $<TARGET_OBJECTS:ddma_manifest>)
+else()
+  target_sources(ddma_library PRIVATE core/system_posix.cpp)
+endif()
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return() # a parent gets the library, which is built only if it links it, and nothing else
 endif()
 
+if(WIN32 OR (DDMA_PACKAGE AND NOT APPLE)) # macOS has no static system libraries
+  add_link_options(-static)
+endif()
 add_executable(ddma ddma.cpp)
 target_link_libraries(ddma PRIVATE ddma_library)
 install(TARGETS ddma)
@@ -94,16 +123,24 @@ foreach(source IN LISTS examples)
 endforeach()
 
 if(DDMA_PACKAGE)
-  add_library(cpu_check OBJECT core/cpu_check.cpp)
-  target_link_libraries(ddma PRIVATE cpu_check -static -s)
+  set(cpu ${CMAKE_SYSTEM_PROCESSOR})
+  if(x86)
+    set(cpu ${DDMA_ARCH})
+    add_library(cpu_check OBJECT core/cpu_check.cpp)
+    target_link_libraries(ddma PRIVATE cpu_check)
+  endif()
   install(FILES LICENSE DESTINATION .)
   set(CPACK_GENERATOR TGZ)
-  set(CPACK_PACKAGE_FILE_NAME ddma-${PROJECT_VERSION}-linux-x86-64-v3)
+  if(WIN32)
+    set(CPACK_GENERATOR ZIP)
+  endif()
+  string(TOLOWER ddma-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${cpu} CPACK_PACKAGE_FILE_NAME)
   set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/..)
+  set(CPACK_STRIP_FILES ON)
   include(CPack)
 endif()
 
-if(DDMA_TESTS)
+if(DDMA_TESTS AND NOT WIN32) # they need a POSIX system; Windows has tests/windows.sh
   enable_testing()
   add_subdirectory(tests)
 endif()

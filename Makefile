@@ -32,9 +32,13 @@ record-hashes: all
 install: all
 	cmake --install $(BUILD) --prefix "$(PREFIX)"
 
+# For this system, or with FOR=windows for Windows, by Debian's or Ubuntu's MinGW-w64.
+CROSS_windows = -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=x86_64 \
+  -DCMAKE_CXX_COMPILER=x86_64-w64-mingw32-g++-posix
 package:
-	cmake -S . -B $(BUILD)/package -DDDMA_PACKAGE=ON
-	cmake --build $(BUILD)/package --target package -j $(JOBS)
+	$(if $(FOR),$(if $(CROSS_$(FOR)),,$(error FOR can only be windows)))
+	cmake -S . -B $(BUILD)/package$(FOR:%=-%) -DDDMA_PACKAGE=ON $(CROSS_$(FOR)) $(CMAKE_FLAGS)
+	cmake --build $(BUILD)/package$(FOR:%=-%) --target package -j $(JOBS)
 
 clean:
 	rm -rf $(BUILD)

@@ -25,7 +25,12 @@ std::filesystem::path executable_path();
 // whose file system cannot do this counts as flushed.
 bool flush_to_disk(const std::filesystem::path& path);
 
-// After this, SIGINT, SIGTERM and SIGHUP only ask for a stop, and `stop_signal` gives their number.
+// Renames a file, in place of any at `to`. Windows refuses while a reader or a virus scanner has either open,
+// so there it keeps trying for some seconds.
+void replace_file(const std::filesystem::path& from, const std::filesystem::path& to);
+
+// After this, SIGINT, SIGTERM and SIGHUP only ask for a stop, and `stop_signal` gives their number. On
+// Windows, Ctrl-C counts as SIGINT, and closing the console as SIGTERM.
 void catch_stop_signals();
 void ask_to_stop(int signal);
 int stop_signal();

@@ -62,6 +62,8 @@ bool flush_to_disk(const fs::path& path) {
   return close(descriptor) == 0 && (flushed || cannot);
 }
 
+void replace_file(const fs::path& from, const fs::path& to) { fs::rename(from, to); }
+
 void catch_stop_signals() {
   for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
     const auto previous = std::signal(number, ask_to_stop);
