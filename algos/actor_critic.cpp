@@ -2,30 +2,45 @@
 
 namespace ddma {
 
+void ActorCriticSettings::read(Options& from, const std::string& epsilon_ticks) {
+  TdSettings::read(from, epsilon_ticks);
+  critic_rate = from.real("critic-rate", critic_rate, {0, 1e30F}, "Adam's rate for the critics");
+  actor_rate = from.real("actor-rate", actor_rate, {0, 1e30F}, "Adam's rate for the actors");
+  tau = from.real("tau", tau, {0, 1}, "how far the targets move in an update");
+}
+
+// An update makes about 4 passes through the actor and 6 through the critic.
+Cost ActorCriticSettings::cost(const Spaces& spaces, double updates_per_step) const {
+  const std::vector<int> pairs(spaces.agents, spaces.own + spaces.actions);
+  const double a = actor.weights({spaces.observation()}, spaces.actions), c = critic.weights(pairs, 1);
+  const double units = actor.width * actor.depth + critic.width * critic.layers(pairs);
+  return TdSettings::cost(spaces, a + c, units, (4 * a + 6 * c) / (a + c), updates_per_step);
+}
+
 Vars make_pairs(const Vars& own, const Vars& actions) {
   Vars pairs;
   for (int i = 0; i < own.size(); ++i) pairs.push_back(concat({own[i], actions[i]}));
   return pairs;
 }
 
-Var action_values(const Network& critic, const Vars& pairs) {
-  const Var own = columns(pairs[0], 0, pairs[0].cols() - kActions);
+Var action_values(const Network& critic, const Vars& pairs, int actions) {
+  const Var own = columns(pairs[0], 0, pairs[0].cols() - actions);
   Vars values;
-  for (int k = 0; k < kActions; ++k) {
-    const Var unit = own.tape().zeros(own.rows(), kActions);
+  for (int k = 0; k < actions; ++k) {
+    const Var unit = own.tape().zeros(own.rows(), actions);
     for (int r = 0; r < unit.rows(); ++r) unit.value()(r, k) = 1;
     values.push_back(critic(pairs.with(0, concat({own, unit}))));
   }
   return concat(values);
 }
 
-ActorCritic::ActorCritic(const RuleSettings& settings, Workspace& workspace)
-    : settings_(settings), work_(workspace), replay_(work_.spaces, settings.replay_size, work_.budget) {
+ActorCritic::ActorCritic(const ActorCriticSettings& settings, Workspace& workspace)
+    : work_(workspace), replay_(work_.spaces, settings.replay_size, work_.budget) {
   const Spaces& spaces = work_.spaces;
   const std::vector<int> observation = {spaces.own, spaces.others};
-  const std::vector<int> pairs(spaces.agents, spaces.own + kActions);
+  const std::vector<int> pairs(spaces.agents, spaces.own + spaces.actions);
   for (int i = 0; i < spaces.agents; ++i) {
-    actors_.emplace_back(settings.actor, observation, kActions, settings.actor_rate, work_.weights_rng);
+    actors_.emplace_back(settings.actor, observation, spaces.actions, settings.actor_rate, work_.weights_rng);
     critics_.emplace_back(settings.critic, pairs, 1, settings.critic_rate, work_.weights_rng);
   }
 }

@@ -1,21 +1,30 @@
 // What MAPG and MADDPG share: for each agent, an actor on its observation and a critic on everyone's pair.
 #pragma once
 
-#include "algos/learner.h"
 #include "algos/model.h"
-#include "algos/rule_settings.h"
+#include "algos/td_settings.h"
 
 namespace ddma {
+
+struct ActorCriticSettings : TdSettings {
+  float tau;
+  float critic_rate = 1e-3F, actor_rate = 1e-4F;
+  NetworkChoice actor{}, critic{};
+
+  // The present values are the defaults.
+  void read(Options& from, const std::string& epsilon_ticks);
+  Cost cost(const Spaces& spaces, double updates_per_step) const;
+};
 
 // Each agent's pair: its own part and its action. Agent i's critic takes pairs.with_first(i).
 Vars make_pairs(const Vars& own, const Vars& actions);
 
-// [batch × 5]: Q with each unit vector in place of the action in the first pair.
-Var action_values(const Network& critic, const Vars& pairs);
+// [batch × actions]: Q with each unit vector in place of the action in the first pair.
+Var action_values(const Network& critic, const Vars& pairs, int actions);
 
 class ActorCritic : public Learner {
  public:
-  ActorCritic(const RuleSettings& settings, Workspace& workspace);
+  ActorCritic(const ActorCriticSettings& settings, Workspace& workspace);
 
   Model& actor(int i) { return actors_[i]; }
   Model& critic(int i) { return critics_[i]; }
@@ -30,24 +39,24 @@ class ActorCritic : public Learner {
   void fit_critic(int i, Var y, Value q) {
     const float loss = critics_[i].minimize(work_.tape, [&] {
       const Var value = q();
-      work_.diagnostics.add(Diagnostics::kMeanQ, mean(value)(0, 0));
+      work_.log.add(mean_q_, mean(value)(0, 0));
       return mean_square(value - y);
     });
-    work_.diagnostics.add(Diagnostics::kCriticLoss, loss);
+    work_.log.add(critic_loss_, loss);
   }
 
   template <class Loss>
   void fit_actor(int i, Loss loss) {
-    work_.diagnostics.add(Diagnostics::kActorLoss, actors_[i].minimize(work_.tape, loss));
+    work_.log.add(actor_loss_, actors_[i].minimize(work_.tape, loss));
   }
 
-  RuleSettings settings_;
   Workspace& work_;
   std::vector<Model> actors_, critics_;
   Replay replay_;
-};
 
-std::unique_ptr<ActorCritic> make_mapg(const RuleSettings& settings, Workspace& workspace);
-std::unique_ptr<ActorCritic> make_maddpg(const RuleSettings& settings, Workspace& workspace);
+ private:
+  Log::Column critic_loss_ = work_.log.column("critic_loss"), actor_loss_ = work_.log.column("actor_loss"),
+              mean_q_ = work_.log.column("mean_q");
+};
 
 }  // namespace ddma

@@ -1,9 +1,10 @@
-// The contract that every method keeps.
+// The contract that every method keeps in training. method.h says how a learner is made.
 #pragma once
 
 #include <optional>
 
-#include "algos/diagnostics.h"
+#include "algos/log.h"
+#include "algos/networks/networks.h"
 #include "algos/replay.h"
 
 namespace ddma {
@@ -18,24 +19,35 @@ struct Exploration {
   float sigma = 0;    // the spread of Gaussian noise on a continuous action
 };
 
+// The networks that are kept from pre-training on one twin.
+struct Expert {
+  void state(Archive& archive) const {
+    for (const NetworkPtr& network : networks) archive(network->weights);
+  }
+
+  std::vector<NetworkPtr> networks;
+};
+
 // What one training's learner works with. It outlives the learner.
 struct Workspace {
-  Workspace(const Spaces& spaces, std::int64_t budget, const Rng& root)
+  Workspace(const Spaces& spaces, std::int64_t budget, const Rng& root, std::span<const Expert> experts = {})
       : spaces(spaces),
         budget(budget),
+        experts(experts),
         root(root),
         weights_rng(root.fork(Stream::kWeights)),
         acting_rng(root.fork(Stream::kActing)),
         sampling_rng(root.fork(Stream::kSampling)),
         noise_rng(root.fork(Stream::kLayerNoise)) {}
 
-  void state(Archive& archive) { archive(acting_rng, sampling_rng, noise_rng, diagnostics); }
+  void state(Archive& archive) { archive(acting_rng, sampling_rng, noise_rng, log); }
 
   Spaces spaces;
-  std::int64_t budget;  // in steps; it only sizes the replay's memory
+  std::int64_t budget;              // in steps; it only sizes memory
+  std::span<const Expert> experts;  // if the method pre-trains: one for all agents, or one each
   Rng root, weights_rng, acting_rng, sampling_rng, noise_rng;
   Tape tape{&noise_rng};
-  Diagnostics diagnostics;
+  Log log;
 };
 
 class Learner {
@@ -54,10 +66,10 @@ class Learner {
   // Agent i's best actions for a batch of observations.
   virtual Var best_actions(int i, const Vars& o) const = 0;
 
-  // The detector's p for a batch of observations, if the method has one.
-  virtual std::optional<Var> interaction(int /*i*/, const Vars& /*o*/) const { return std::nullopt; }
+  // [batch × 1], from 0 to 1: what animations shade agent i by. Only if the recipe names a signal.
+  virtual std::optional<Var> signal(int /*i*/, const Vars& /*o*/) const { return std::nullopt; }
 
-  // The weights behind `best_actions` and `interaction`.
+  // The weights behind `best_actions` and `signal`.
   virtual void policy_state(Archive& archive) = 0;
 
   // All that a resumed run needs.

@@ -1,76 +1,70 @@
-// MADDPG (Lowe et al.): deterministic actors, each climbing the gradient of its own centralised critic.
-// MAAC, G2ANet and Noisy-MADDPG are this rule with other networks.
+#include "algos/maddpg.h"
+
 #include <algorithm>
 
-#include "algos/actor_critic.h"
-
 namespace ddma {
-namespace {
 
-class Maddpg : public ActorCritic {
- public:
-  using ActorCritic::ActorCritic;
+Exploration Maddpg::exploration(int /*i*/, const Vars& /*o*/, const Clock& clock) {
+  return {settings_.epsilon.at(clock.steps), settings_.sigma.at(clock.steps)};
+}
 
-  Exploration exploration(int /*i*/, const Vars& /*o*/, const Clock& clock) override {
-    return {settings_.epsilon.at(clock.steps), settings_.sigma.at(clock.steps)};
-  }
+// Uniform with chance ε, else clip(μ(o) + σ N(0, 1))
+void Maddpg::act(int i, const Vars& o, const Exploration& exploration, std::span<float> action) {
+  if (work_.acting_rng.uniform() < exploration.epsilon) return random_action(false, work_.acting_rng, action);
+  const Var mu = best_actions(i, o);
+  work_.acting_rng.fill_normal(action);
+  for (int k = 0; k < mu.cols(); ++k)
+    action[k] = std::clamp(mu(0, k) + exploration.sigma * action[k], -1.F, 1.F);
+}
 
-  // Uniform with chance ε, else clip(μ(o) + σ N(0, 1))
-  void act(int i, const Vars& o, const Exploration& exploration, std::span<float> action) override {
-    if (work_.acting_rng.uniform() < exploration.epsilon) {
-      return random_action(false, work_.acting_rng, action);
-    }
-    const Var mu = best_actions(i, o);
-    work_.acting_rng.fill_normal(action);
-    for (int k = 0; k < kActions; ++k) {
-      action[k] = std::clamp(mu(0, k) + exploration.sigma * action[k], -1.F, 1.F);
-    }
-  }
+void Maddpg::learn(const Transition& transition, const Clock& clock) {
+  replay_.store(transition);
+  const bool past_first_episode = clock.episodes > (transition.ends_episode ? 1 : 0);
+  if (past_first_episode && clock.steps % settings_.update_every == 0) update();
+}
 
-  Var best_actions(int i, const Vars& o) const override { return tanh(actors_[i](o)); }
+void Maddpg::update() {
+  const Tape::Scope scope(work_.tape);
+  const Batch b = replay_.sample(work_.tape, work_.sampling_rng, settings_.batch, replay_.size());
+  // a'_j = μ'_j(o'_j)
+  Vars a_next;
+  for (int j = 0; j < work_.spaces.agents; ++j) a_next.push_back(tanh(actors_[j].target(b.o_next[j])));
+  const Vars now = make_pairs(b.o.own, b.a), next = make_pairs(b.o_next.own, a_next);
+  for (int i = 0; i < work_.spaces.agents; ++i) update_agent(i, b, now.with_first(i), next.with_first(i));
+}
 
-  void learn(const Transition& transition, const Clock& clock) override {
-    replay_.store(transition);
-    const bool past_first_episode = clock.episodes > (transition.ends_episode ? 1 : 0);
-    if (past_first_episode && clock.steps % settings_.update_every == 0) update();
-  }
+void Maddpg::update_agent(int i, const Batch& b, const Vars& now, const Vars& next) {
+  const Tape::Scope scope(work_.tape);
+  Model& mu = actors_[i];
+  Model& q = critics_[i];
 
- private:
-  void update() {
-    const Tape::Scope scope(work_.tape);
-    const Batch b = replay_.sample(work_.tape, work_.sampling_rng, settings_.batch, replay_.size());
-    // a'_j = μ'_j(o'_j)
-    Vars a_next;
-    for (int j = 0; j < work_.spaces.agents; ++j) a_next.push_back(tanh(actors_[j].target(b.o_next[j])));
-    const Vars now = make_pairs(b.o.own, b.a), next = make_pairs(b.o_next.own, a_next);
-    for (int i = 0; i < work_.spaces.agents; ++i) update_agent(i, b, now.with_first(i), next.with_first(i));
-  }
+  // y = r_i + γ Q'_i(o', a'), and L = E[(Q_i(o, a) − y)²]
+  const Var y = b.r[i] + settings_.gamma * (b.continues * q.target(next));
+  fit_critic(i, y, [&] { return q(now); });
 
-  void update_agent(int i, const Batch& b, const Vars& now, const Vars& next) {
-    const Tape::Scope scope(work_.tape);
-    Model& mu = actors_[i];
-    Model& q = critics_[i];
+  // J = E[Q_i(o, a_1, ..., μ_i(o_i), ..., a_N)]
+  fit_actor(i, [&] {
+    const Var before_tanh = mu(b.o[i]);
+    const Var loss = -mean(q(now.with(0, concat({b.o.own[i], tanh(before_tanh)}))));
+    return settings_.action_penalty > 0 ? loss + settings_.action_penalty * mean_square(before_tanh) : loss;
+  });
 
-    // y = r_i + γ Q'_i(o', a'), and L = E[(Q_i(o, a) − y)²]
-    const Var y = b.r[i] + settings_.gamma * (b.continues * q.target(next));
-    fit_critic(i, y, [&] { return q(now); });
+  mu.move_target(settings_.tau);
+  q.move_target(settings_.tau);
+}
 
-    // J = E[Q_i(o, a_1, ..., μ_i(o_i), ..., a_N)]
-    fit_actor(i, [&] {
-      const Var before_tanh = mu(b.o[i]);
-      const Var loss = -mean(q(now.with(0, concat({b.o.own[i], tanh(before_tanh)}))));
-      return settings_.action_penalty > 0 ? loss + settings_.action_penalty * mean_square(before_tanh) : loss;
-    });
+constexpr Schedule kNoise = {0.1F, 0.05F, 100'000};
 
-    mu.move_target(settings_.tau);
-    q.move_target(settings_.tau);
-  }
-};
-
-}  // namespace
-
-std::unique_ptr<ActorCritic> make_maddpg(const RuleSettings& settings, Workspace& workspace) {
-  return std::make_unique<Maddpg>(settings, workspace);
+// τ = 1 − 0.99², which is 0.01 for each of the two steps between updates.
+Maddpg::Settings::Settings(const Method& method, const Spaces& spaces, Options& from)
+    : ActorCriticSettings{{.gamma = 0.95F, .batch = 64, .replay_size = 500'000, .epsilon = kNoise}, 0.0199F} {
+  if (spaces.discrete) throw Misfit("continuous actions");
+  read(from, "steps");
+  update_every = from.integer("update-every", 2, {1, 1'000'000}, "steps between updates");
+  sigma = Schedule::read(from, "sigma", kNoise, 100, "spread of the action noise", "steps");
+  action_penalty =
+      from.real("action-penalty", 0, {0, 100}, "weight of the actor's mean squared output before tanh");
+  std::tie(actor, critic) = method.read_networks(from);
 }
 
 }  // namespace ddma

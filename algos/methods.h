@@ -1,40 +1,42 @@
-// The table of methods. A method is an update rule, its networks and a few settings.
+// The paper's methods.
 #pragma once
 
-#include "algos/ddma.h"
+#include "algos/ddma/ddma.h"
+#include "algos/maddpg.h"
+#include "algos/mapg.h"
+#include "algos/value_mixing.h"
 
 namespace ddma {
 
-enum class Rule : std::uint8_t {
-  kMapg,
-  kMaddpg,
-  kValueMixing,
-  kDdma,  // around MAPG for discrete actions, and MADDPG for continuous ones
-};
+inline constexpr NetworkChoice kShallowMlp = {make_mlp, 64, 2}, kMlp = {make_mlp, 64, 3},
+                               kWideMlp = {make_mlp, 128, 3}, kNoisyMlp = {make_noisy_mlp, 64, 3},
+                               kProliferative = {make_proliferative, 32, 3};
+inline constexpr NetworkChoice kAttention = {make_maac_critic, 64},
+                               kGatedAttention = {make_g2anet_critic, 64};
+inline constexpr NetworkChoice kSum = {make_sum_mixer}, kMonotonic = {make_monotonic_mixer, 64};
 
-struct Method {
-  const char* name;
-  const char* title;
-  const char* summary;
-  Rule rule;
-  NetworkChoice actor, critic;  // a width or depth of 0 is not a setting
-  const char* defaults = "";    // "name = value" lines
+// clang-format off
+// Name, title and summary; then family, rule, actor, critic, changed defaults and colour.
+inline const Method kDdma = {"ddma", "DDMA", "single-agent transfer, and focused exploration",
+                             "ddma", read_ddma, kProliferative, kProliferative, {}, 0};
+inline const Method kDdmaE = kDdma.variant("ddma-e", "DDMA-E", "DDMA without the detector", {"focus = off"}, 5);
+inline const Method kDdmaN = kDdma.variant("ddma-n", "DDMA-N", "DDMA without the transfer", {"transfer = no"}, 6);
 
-  bool fits(const Spaces& spaces) const;
-};
+inline const Method kMapg = {"mapg", "MAPG", "policy gradient with a centralised critic",
+                             "mapg", read_mapg, kShallowMlp, kShallowMlp, {}, 1};
+inline const Method kVdn = {"vdn", "VDN", "Q-learning on a sum of utilities",
+                            "vdn", read_value_mixing, kShallowMlp, kSum, {}, 2};
+inline const Method kQmix = {"qmix", "QMIX", "Q-learning on a monotonic mix of utilities",
+                             "qmix", read_value_mixing, kShallowMlp, kMonotonic, {}, 3};
 
-std::span<const Method> methods();
-
-struct MethodSettings {
-  Rule base;  // never kDdma
-  RuleSettings rule;
-  std::optional<DdmaSettings> ddma;
-
-  static MethodSettings read(const Method& method, const Spaces& spaces, Options& from);
-};
-
-std::unique_ptr<ActorCritic> make_actor_critic(Rule base, const RuleSettings& settings, Workspace& workspace);
-std::unique_ptr<Learner> make_learner(const MethodSettings& settings, std::span<const Expert> experts,
-                                      Workspace& workspace);
+inline const Method kMaddpg = {"maddpg", "MADDPG", "deterministic actors with centralised critics",
+                               "maddpg", read_maddpg, kMlp, kMlp, {}, 1};
+inline const Method kMaac = {"maac", "MAAC", "MADDPG with an attention critic",
+                             "maac", read_maddpg, kWideMlp, kAttention, {}, 2};
+inline const Method kG2anet = {"g2anet", "G2ANet", "MADDPG with a gated attention critic",
+                               "g2anet", read_maddpg, kWideMlp, kGatedAttention, {}, 3};
+inline const Method kNoisyMaddpg = {"noisy-maddpg", "Noisy-MADDPG", "MADDPG with noisy layers",
+                                    "noisy-maddpg", read_maddpg, kNoisyMlp, kNoisyMlp, {}, 4};
+// clang-format on
 
 }  // namespace ddma

@@ -4,12 +4,18 @@
 
 namespace ddma {
 
-static_assert(2 * kMaxAgents <= kMaxVars);
+static_assert(2 * kMaxAgents <= kMaxVars && kMaxActions <= kMaxVars);
 
 Vars Observations::joint() const {
   Vars parts = own;
   for (const Var& part : others) parts.push_back(part);
   return parts;
+}
+
+std::vector<int> Observations::joint_widths(const Spaces& spaces) {
+  std::vector<int> widths(spaces.agents, spaces.own);
+  widths.insert(widths.end(), spaces.agents, spaces.others);
+  return widths;
 }
 
 Observations Observations::from_joint(const Vars& parts) {
@@ -36,7 +42,7 @@ Replay::Replay(const Spaces& spaces, int capacity, std::int64_t most_stored)
       rows_(memory_.allocate<float>(static_cast<std::size_t>(reserved_) * width_)) {}
 
 int Replay::floats_per_transition(const Spaces& spaces) {
-  return spaces.agents * (2 * spaces.observation() + kActions + 1) + 1;
+  return spaces.agents * (2 * spaces.observation() + spaces.actions + 1) + 1;
 }
 
 void Replay::store(const Transition& transition) {
@@ -87,7 +93,7 @@ Batch Replay::gather(Tape& tape, std::span<const float*> rows) const {
       o->others.push_back(next_field(spaces_.others));
     }
   }
-  for (int i = 0; i < spaces_.agents; ++i) batch.a.push_back(next_field(kActions));
+  for (int i = 0; i < spaces_.agents; ++i) batch.a.push_back(next_field(spaces_.actions));
   for (int i = 0; i < spaces_.agents; ++i) batch.r.push_back(next_field(1));
   batch.continues = next_field(1);
   return batch;

@@ -13,7 +13,7 @@ struct Transition {
   bool ends_episode = false;  // at the goal or the time limit
 };
 
-// Every agent's observations, split as DDMA splits them (Fig. 2).
+// Every agent's observations, in their two parts.
 struct Observations {
   Vars own, others;
 
@@ -23,6 +23,7 @@ struct Observations {
   // All parts as one list, and back.
   Vars joint() const;
   static Observations from_joint(const Vars& parts);
+  static std::vector<int> joint_widths(const Spaces& spaces);
 
   // From `rows` joint observations, one after another.
   static Observations from(Tape& tape, const Spaces& spaces, const float* joint, int rows);

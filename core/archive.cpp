@@ -1,8 +1,10 @@
 #include "core/archive.h"
 
 #include <bit>
+#include <charconv>
 #include <cstring>
 #include <fstream>
+#include <sstream>
 #include <utility>
 
 #include "core/errors.h"
@@ -13,15 +15,13 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little, "stored files are little-endian");
 
-constexpr int kFormatVersion = 1;
-
 // Invertible in both arguments, so a change to any one word always changes the result.
 std::uint64_t absorb(std::uint64_t hash, std::uint64_t word) {
   return std::rotl((hash ^ word) * 0x9E3779B97F4A7C15, 29);
 }
 
-std::string first_line(const std::string& kind) {
-  return "ddma " + kind + " " + std::to_string(kFormatVersion) + "\n";
+std::string first_line(const std::string& kind, int format) {
+  return "ddma " + kind + " " + std::to_string(format) + "\n";
 }
 
 // Reads `length` bytes and the checksum that follows them.
@@ -64,6 +64,14 @@ void Checksum::add(std::span<const std::byte> bytes) {
 
 std::uint64_t Checksum::value() const { return absorb(absorb(hash_, partial_word_), length_); }
 
+std::string checksum_text(std::string_view text) {
+  Checksum checksum;
+  checksum.add(std::as_bytes(std::span(text)));
+  char digits[16];
+  const std::string hex(digits, std::to_chars(digits, std::end(digits), checksum.value(), 16).ptr);
+  return std::string(sizeof digits - hex.size(), '0') + hex;
+}
+
 void Archive::require(bool sensible) const {
   if (in_ != nullptr && !sensible) throw DamagedFile("its contents do not fit the settings");
 }
@@ -86,10 +94,24 @@ void Archive::transfer_bytes(std::span<std::byte> bytes) {
   checksum_.add(bytes);
 }
 
-void save_archive(const std::filesystem::path& path, const std::string& kind, const StateList& state) {
+std::string state_bytes(const StateList& state) {
+  std::ostringstream out;
+  Archive archive(out);
+  state(archive);
+  return out.str();
+}
+
+void load_state_bytes(const std::string& bytes, const StateList& state) {
+  std::istringstream in(bytes);
+  Archive archive(in, bytes.size());
+  state(archive);
+}
+
+void save_archive(const std::filesystem::path& path, const std::string& kind, int format,
+                  const StateList& state) {
   write_whole(path, [&](std::ostream& out) {
     Archive archive(out);
-    std::string header = first_line(kind);
+    std::string header = first_line(kind, format);
     archive(std::span(header));
     state(archive);
     archive(archive.checksum());
@@ -100,7 +122,7 @@ std::uint64_t load_archive(const std::filesystem::path& path, const std::string&
                            const StateList& state) {
   std::ifstream in = open_for_reading(path);
   try {
-    std::string header = first_line(kind);
+    std::string header = first_line(kind, 1);
     const std::uint64_t size = std::filesystem::file_size(path);
     if (size < header.size() + sizeof(std::uint64_t)) throw DamagedFile("it ends too early");
     const std::uint64_t length = size - sizeof(std::uint64_t);
@@ -108,9 +130,11 @@ std::uint64_t load_archive(const std::filesystem::path& path, const std::string&
 
     Archive archive(in.seekg(0), length);
     archive(std::span(header));
-    if (header != first_line(kind)) {
+    while (archive.format > 0 && header != first_line(kind, archive.format)) --archive.format;
+    if (archive.format == 0) {
       throw UsageError(path.string() + " is not a " + kind + " file of format " +
-                       std::to_string(kFormatVersion) + "; move it away, or use the ddma that wrote it");
+                       std::to_string(Archive::kLatestFormat) +
+                       " or earlier; move it away, or use the ddma that wrote it");
     }
     state(archive);
     archive.require(archive.exhausted());

@@ -22,8 +22,13 @@ class Checksum {
   std::uint64_t hash_ = 0, partial_word_ = 0, length_ = 0;
 };
 
+// "0123456789abcdef": the checksum of a text.
+std::string checksum_text(std::string_view text);
+
 class Archive {
  public:
+  static constexpr int kLatestFormat = 2;
+
   Archive() = default;  // only hashes
   explicit Archive(std::ostream& out) : out_(&out) {}
   Archive(std::istream& in, std::uint64_t length) : in_(&in), unread_(length) {}
@@ -49,7 +54,10 @@ class Archive {
 
   std::uint64_t checksum() const { return checksum_.value(); }
   void skip_rest() { unread_ = 0; }
+  bool loading() const { return in_ != nullptr; }
   bool exhausted() const { return unread_ == 0; }
+
+  int format = kLatestFormat;  // of the file being loaded
 
  private:
   template <class T>
@@ -75,8 +83,13 @@ class Archive {
 
 using StateList = std::function<void(Archive&)>;
 
+// A state as bytes in memory, and back.
+std::string state_bytes(const StateList& state);
+void load_state_bytes(const std::string& bytes, const StateList& state);
+
 // A stored file is the line "ddma <kind> <format version>", the state, and a checksum of both.
-void save_archive(const std::filesystem::path& path, const std::string& kind, const StateList& state);
+void save_archive(const std::filesystem::path& path, const std::string& kind, int format,
+                  const StateList& state);
 
 // Checks the whole file before any of it reaches `state`, and returns its checksum. Throws DamagedFile,
 // or UsageError for a sound file of another kind or a later format.

@@ -36,16 +36,21 @@ std::string csv_line(const Strings& cells) {
   return join(escaped, ",") + "\n";
 }
 
-std::vector<Strings> read_csv(const std::filesystem::path& path, const Strings& header) {
-  const std::string text = read_text(path, std::uintmax_t{1} << 32);
-  const std::string damaged = path.string() + " is damaged: ";
+std::string csv_text(const Table& table) {
+  std::string text;
+  for (const Strings& row : table) text += csv_line(row);
+  return text;
+}
+
+Table parse_csv(const std::string& text, const Strings& header, const std::string& source) {
+  const std::string damaged = source + " is damaged: ";
   if (!text.ends_with('\n')) throw DamagedFile(damaged + "its last line is cut short");
   const Strings lines = split_lines(text);
   const Strings names = split_cells(lines[0]);
   if (names.size() < header.size() || !std::equal(header.begin(), header.end(), names.begin())) {
     throw DamagedFile(damaged + "its header should begin " + join(header, ","));
   }
-  std::vector<Strings> rows;
+  Table rows;
   for (std::size_t i = 1; i < lines.size(); ++i) {
     if (!lines[i].empty() && rows.emplace_back(split_cells(lines[i])).size() != names.size()) {
       throw DamagedFile(damaged + "line " + to_text(i + 1) + " should have " + to_text(names.size()) +
@@ -55,9 +60,13 @@ std::vector<Strings> read_csv(const std::filesystem::path& path, const Strings& 
   return rows;
 }
 
-double csv_number(const std::filesystem::path& path, const std::string& cell) {
+Table read_csv(const std::filesystem::path& path, const Strings& header) {
+  return parse_csv(read_text(path, std::uintmax_t{1} << 32), header, path.string());
+}
+
+double csv_number(const std::string& cell, const std::string& source) {
   const std::optional<double> number = parse_real(cell);
-  if (!number) throw DamagedFile(path.string() + " is damaged: '" + cell.substr(0, 40) + "' is not a number");
+  if (!number) throw DamagedFile(source + " is damaged: '" + cell.substr(0, 40) + "' is not a number");
   return *number;
 }
 

@@ -7,14 +7,18 @@
 
 namespace ddma {
 
+using Table = std::vector<Strings>;  // rows of cells
+
 // One line. A cell is quoted if it needs to be.
 std::string csv_line(const Strings& cells);
+std::string csv_text(const Table& table);
 
 // The rows below the header, which must begin with the names in `header`. Throws DamagedFile if it does not,
 // if a row has another number of cells, or if the last line is cut short.
-std::vector<Strings> read_csv(const std::filesystem::path& path, const Strings& header);
+Table parse_csv(const std::string& text, const Strings& header, const std::string& source);
+Table read_csv(const std::filesystem::path& path, const Strings& header);
 
-// A cell of that file as a number. Throws DamagedFile.
-double csv_number(const std::filesystem::path& path, const std::string& cell);
+// A cell as a number. Throws DamagedFile.
+double csv_number(const std::string& cell, const std::string& source);
 
 }  // namespace ddma

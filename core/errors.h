@@ -9,6 +9,11 @@ struct UsageError : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A method cannot run on a task. The message says what it needs, as in "discrete actions".
+struct Misfit : UsageError {
+  using UsageError::UsageError;
+};
+
 // A stored file is not as it was written.
 struct DamagedFile : std::runtime_error {
   using std::runtime_error::runtime_error;

@@ -1,5 +1,6 @@
 #include "core/files.h"
 
+#include <algorithm>
 #include <cerrno>
 #include <system_error>
 
@@ -9,6 +10,14 @@
 namespace ddma {
 
 namespace fs = std::filesystem;
+
+namespace {
+
+std::string without_bom(const std::string& text) {
+  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+}
+
+}  // namespace
 
 std::ifstream open_for_reading(const fs::path& path) {
   if (fs::is_directory(path)) throw UsageError(path.string() + " is a folder; a file is needed");
@@ -30,7 +39,7 @@ std::string read_text(const fs::path& path, std::uintmax_t limit) {
   if (text.find('\0') != std::string::npos) {
     throw UsageError(path.string() + " is binary or UTF-16; save it as UTF-8 text");
   }
-  return text.starts_with("\xEF\xBB\xBF") ? text.substr(3) : text;
+  return without_bom(text);
 }
 
 void write_whole(const fs::path& path, const std::function<void(std::ostream&)>& write) {
@@ -53,6 +62,34 @@ void write_whole(const fs::path& path, const std::function<void(std::ostream&)>&
 
 void write_text(const fs::path& path, const std::string& text) {
   write_whole(path, [&](std::ostream& out) { out << text; });
+}
+
+void flush_folder(const fs::path& folder) {
+  if (!flush_to_disk(folder)) throw std::system_error(errno, std::generic_category(), folder.string());
+}
+
+void require_replaceable(const fs::path& path, const Marks& marks) {
+  if (!fs::exists(path)) return;
+  if (!fs::is_regular_file(path)) refuse_to_replace(path);
+  std::string start(std::min<std::uintmax_t>(fs::file_size(path), 1 << 22), '\0');
+  open_for_reading(path).read(start.data(), std::ssize(start));
+  std::erase(start, '\r');
+  const auto found = [&](const std::string& mark) { return start.find(mark) != std::string::npos; };
+  const bool ours =
+      without_bom(start).starts_with(marks[0]) && std::all_of(marks.begin(), marks.end(), found);
+  if (!start.empty() && !ours) refuse_to_replace(path);
+}
+
+void refuse_to_replace(const fs::path& path) {
+  throw UsageError(path.string() + " is in the way: this command did not write it, and will not replace it." +
+                   " Move it away, or write elsewhere");
+}
+
+void require_export(const fs::path& path, const std::string& extension, const Marks& marks) {
+  if (!lowercase(path.string()).ends_with(extension)) {
+    throw UsageError("cannot export to " + path.string() + "; give a name ending in " + extension);
+  }
+  require_replaceable(path, marks);
 }
 
 }  // namespace ddma

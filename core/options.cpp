@@ -48,11 +48,13 @@ Options Options::from_flags(const Strings& arguments, const Strings& switches, S
         contains(switches, name)
             ? contains({"true", "false", "yes", "no", "on", "off", "1", "0"}, lowercase(next))
             : !next.starts_with("--");
-    if (equals != std::string::npos) {
-      options.set_once(name, argument.substr(equals + 1), "");
-    } else {
-      options.set_once(name, takes_next ? arguments[++i] : "", "");
+    if (equals == std::string::npos && !takes_next) {
+      options.set_once(name, "", "");
+      continue;
     }
+    const std::string value = equals != std::string::npos ? argument.substr(equals + 1) : arguments[++i];
+    if (trim(value).empty()) options.refuse(name, "needs a value, and this one is empty");
+    options.set_once(name, value, "");
   }
   return options;
 }
@@ -73,6 +75,12 @@ Options Options::from_lines(const std::string& text, const std::string& file_nam
     }
     options.set_once(name, value, place);
   }
+  return options;
+}
+
+Options Options::from_saved(const std::string& text, const std::string& file_name) {
+  Options options = from_lines(text, file_name);
+  options.saved_ = true;
   return options;
 }
 
@@ -115,9 +123,11 @@ template <class Normalise>
 std::string Options::declare(const std::string& name, const std::string& fallback, const std::string& allowed,
                              const std::string& help, Normalise normalise) {
   const auto suggestion = suggested_.find(name);
-  const std::string default_value =
-      suggestion == suggested_.end() ? fallback : normalise(suggestion->second).value();
-  std::string value = default_value;
+  const Spelling default_value = suggestion == suggested_.end() ? fallback : normalise(suggestion->second);
+  if (!default_value) {
+    throw UsageError("the default " + name + " = " + suggestion->second + " should be " + allowed);
+  }
+  std::string value = saved_ ? fallback : *default_value;
   if (const auto given = given_.find(name); given != given_.end()) {
     const std::string& text = given->second.text;
     const Spelling spelling = normalise(text);
@@ -129,7 +139,7 @@ std::string Options::declare(const std::string& name, const std::string& fallbac
     }
     value = *spelling;
   }
-  declared_.push_back({name, value, default_value, allowed, help});
+  declared_.push_back({name, value, *default_value, fallback, allowed, help});
   return value;
 }
 
@@ -183,6 +193,12 @@ std::string Options::choice(const std::string& name, const std::string& fallback
 }
 
 bool Options::declares(const std::string& name) const { return find_named(declared_, name) != nullptr; }
+
+void Options::retract(const std::string& name) {
+  if (saved_) given_.erase(name);
+  retracted_.push_back(name);
+  std::erase_if(declared_, [&](const Setting& setting) { return setting.name == name; });
+}
 
 Options Options::unread() const {
   Options rest;

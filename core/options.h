@@ -20,7 +20,13 @@ struct Range {
 
 // A setting that was read, with its value in the one spelling that is saved and compared.
 struct Setting {
-  std::string name, value, default_value, allowed, help;
+  std::string name, value;
+  std::string default_value;  // with any suggestion
+  std::string fallback;       // as declared, which later releases never change
+  std::string allowed, help;
+
+  bool changed() const { return value != default_value; }
+  bool is_boolean() const { return allowed == "true or false"; }
 };
 
 class Options {
@@ -36,6 +42,9 @@ class Options {
 
   // From "name = value" lines, with # comments.
   static Options from_lines(const std::string& text, const std::string& file_name);
+
+  // The same, for settings that were saved. One that they lack did not exist then, and takes its fallback.
+  static Options from_saved(const std::string& text, const std::string& file_name);
 
   // One line that `from_lines` reads back as exactly this value.
   static std::string line(const std::string& name, const std::string& value);
@@ -62,6 +71,10 @@ class Options {
   const std::vector<Setting>& declared() const { return declared_; }
   bool declares(const std::string& name) const;
 
+  // Takes back a declaration that turns out to change nothing, so that giving it is an error.
+  void retract(const std::string& name);
+  bool retracted(const std::string& name) const { return contains(retracted_, name); }
+
   // The given settings that nothing has read.
   Options unread() const;
 
@@ -81,6 +94,8 @@ class Options {
   std::map<std::string, Given> given_;
   std::map<std::string, std::string> suggested_;
   std::vector<Setting> declared_;
+  Strings retracted_;
+  bool saved_ = false;
 };
 
 // "Noisy_MADDPG" and "noisy maddpg" both become "noisy-maddpg".

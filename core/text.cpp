@@ -80,6 +80,15 @@ std::string shell_quote(const std::string& word) {
   return "'" + join(split(word, '\''), "'\\''") + "'";
 }
 
+std::string wrapped(const std::string& text, std::size_t width) {
+  Strings lines(1);
+  for (const std::string& word : split(text, ' ')) {
+    if (!lines.back().empty() && display_width(lines.back() + " " + word) > width) lines.emplace_back();
+    lines.back() += (lines.back().empty() ? "" : " ") + word;
+  }
+  return join(lines, "\n") + "\n";
+}
+
 std::string text_table(const std::vector<Strings>& rows) {
   std::vector<std::size_t> widths;
   for (const Strings& row : rows) {
@@ -89,10 +98,15 @@ std::string text_table(const std::vector<Strings>& rows) {
   std::string table;
   for (const Strings& row : rows) {
     std::string line;
-    for (std::size_t i = 0; i < row.size(); ++i) {
+    for (std::size_t i = 0; i + 1 < row.size(); ++i) {
       line += "  " + row[i] + std::string(widths[i] - display_width(row[i]), ' ');
     }
-    table += line.erase(line.find_last_not_of(' ') + 1) + "\n";
+    const std::size_t indent = display_width(line), room = 78 - std::min<std::size_t>(indent, 50);
+    for (const std::string& part : split_lines(wrapped(row.back(), room))) {
+      line += "  " + part;
+      table += line.erase(line.find_last_not_of(' ') + 1) + "\n";
+      line = std::string(indent, ' ');
+    }
   }
   return table;
 }

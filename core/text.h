@@ -23,7 +23,10 @@ void add_once(Strings& list, const std::string& item);
 // One word for a POSIX shell, whatever it holds.
 std::string shell_quote(const std::string& word);
 
-// Rows as left-aligned columns.
+// Broken at spaces into lines of at most `width` characters, where it can be. Each ends in a newline.
+std::string wrapped(const std::string& text, std::size_t width = 80);
+
+// Rows as left-aligned columns. The last is wrapped to fit in 80.
 std::string text_table(const std::vector<Strings>& rows);
 
 // The shortest text that reads back as exactly this number.

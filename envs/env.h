@@ -2,19 +2,21 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "core/archive.h"
+#include "core/errors.h"
+#include "core/options.h"
 #include "core/rng.h"
 
 namespace ddma {
 
-// An action is always 5 numbers: one-hot if the task is discrete, and in [−1, 1] otherwise.
-inline constexpr int kActions = 5;
-inline constexpr int kMaxAgents = 64;
+inline constexpr int kActions = 5;  // in the paper's tasks
+inline constexpr int kMaxAgents = 64, kMaxActions = 128;
 
 struct Spaces {
   int agents = 0;
@@ -22,7 +24,8 @@ struct Spaces {
   int others = 0;  // ... followed by the others part
   bool discrete = false;
   int episode_length = 0;
-  int twins = 1;  // 1 if one twin serves every agent, else `agents`
+  int twins = 1;           // 1 if one twin serves every agent, else `agents`
+  int actions = kActions;  // numbers in an action: one-hot if the task is discrete, and else in [−1, 1]
 
   int observation() const { return own + others; }
 };
@@ -41,41 +44,76 @@ struct Measure {
   double value;
 };
 
+// CSV texts by name.
+using Tables = std::map<std::string, std::string>;
+
 class Env {
  public:
   virtual ~Env() = default;
 
   virtual Spaces spaces() const = 0;
   virtual std::unique_ptr<Env> clone() const = 0;
-
-  // The single-agent version for this agent. Its observation is exactly the own part.
-  virtual std::unique_ptr<Env> twin(int agent) const = 0;
-
   virtual void reset(Rng& rng) = 0;
 
-  // Takes [agents × 5] actions and gives [agents] rewards. Returns whether the goal is reached, which ends
-  // the episode. The time limit is the caller's to keep.
+  // Takes [agents × actions] and gives [agents] rewards. Returns whether the goal is reached, which ends the
+  // episode. The time limit is the caller's to keep.
   virtual bool step(std::span<const float> actions, std::span<float> rewards, Rng& rng) = 0;
 
   // Writes [agents × observation].
   virtual void observe(std::span<float> observations) const = 0;
 
+  // Everything that a step or a reset changes.
+  virtual void state(Archive& archive) = 0;
+
+  // The rest is optional.
+
+  // The single-agent version for this agent, to pre-train on. Its observation is exactly the own part.
+  virtual std::unique_ptr<Env> twin(int /*agent*/) const { return nullptr; }
+
   // Writes the actions of a good hand-written policy, as a yardstick.
-  virtual void scripted(std::span<float> actions) const = 0;
+  virtual void scripted(std::span<float> /*actions*/) const { throw Misfit("a scripted policy"); }
 
   // The same shapes in the same order at every step of an episode.
-  virtual std::vector<Shape> scene() const = 0;
+  virtual std::vector<Shape> scene() const { return {}; }
 
   // For the episode so far.
-  virtual std::vector<Measure> measures() const = 0;
+  virtual std::vector<Measure> measures() const { return {}; }
 
-  virtual void state(Archive& archive) = 0;
+  // What the task has counted over all episodes. A run saves each as <name>.csv, and in its record.
+  virtual Tables tables() const { return {}; }
+};
+
+// A flag that names a file, whose contents give one of a task's settings.
+struct FileSetting {
+  const char *flag, *setting, *help;
+  std::string (*read)(const std::string& text, const std::string& file_name);
+};
+
+// A row in a program's list of tasks.
+struct Task {
+  const char* name;
+  const char* summary;
+
+  // Reads the task's own settings. Those named twin-... must affect only the twin.
+  std::unique_ptr<Env> (*make)(Options& from);
+
+  // From general to particular, as in "particles/navigation". Protocols pick tasks by any part of it, and
+  // exports group them by the first. Without one, the name serves.
+  const char* family = "";
+
+  const char* defaults = "";  // "name = value" lines, for any setting of a run
+  std::int64_t quick_steps = 20'000;
+  bool two_valued = false;  // runs end near one of two returns, so that a mean needs more seeds
+  FileSetting file{};
+
+  Strings families() const { return split(*family != '\0' ? family : name, '/'); }
+  int fewest_seeds() const { return two_valued ? 20 : 4; }
 };
 
 // Uniform over a task's actions.
 inline void random_action(bool discrete, Rng& rng, std::span<float> action) {
-  const int chosen = discrete ? rng.below(kActions) : 0;
-  for (int k = 0; k < kActions; ++k) {
+  const std::size_t chosen = discrete ? rng.below(static_cast<int>(action.size())) : 0;
+  for (std::size_t k = 0; k < action.size(); ++k) {
     action[k] = discrete ? static_cast<float>(k == chosen) : rng.uniform(-1, 1);
   }
 }

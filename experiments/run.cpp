@@ -1,19 +1,19 @@
 #include "experiments/run.h"
 
 #include "core/csv.h"
-#include "core/errors.h"
 
 namespace ddma {
 
 Experts::Experts(const RunSettings& settings) {
-  for (int twin = 0; settings.pretraining && twin < settings.spaces.twins; ++twin) {
-    policies.emplace_back(settings.learner.rule, settings.spaces.own);
+  const std::optional<Pretraining>& pretraining = settings.recipe.pretraining;
+  for (int twin = 0; pretraining && twin < settings.spaces.twins; ++twin) {
+    each.push_back(pretraining->blank_expert());
   }
 }
 
 void Experts::state(Archive& archive) {
-  archive.expect(static_cast<std::int64_t>(policies.size()));
-  archive(policies, scores);
+  archive.expect(std::ssize(each));
+  archive(each, scores);
 }
 
 Run::Run(RunSettings settings, std::optional<Experts> pretrained)
@@ -24,55 +24,46 @@ Run::Run(RunSettings settings, std::optional<Experts> pretrained)
 }
 
 void Run::begin_stage() {
-  const Rng root(settings_.seed);
-  if (!pretraining()) {
-    training_.emplace(*settings_.env, settings_.loop, root, settings_.seed, [&](Workspace& work) {
-      return make_learner(settings_.learner, experts_.policies, work);
-    });
-    return;
+  const RunSettings& s = settings_;
+  const Rng root(s.seed);
+  training_.reset();
+  if (pretraining()) {
+    const LoopSettings loop = {s.recipe.pretraining->steps, s.loop.episode_length, 0, 0};
+    const Rng twin_root = root.fork(Stream::kPretraining).fork(twins_done_);
+    training_ = std::make_unique<Training>(*s.env->twin(twins_done_), loop, twin_root, s.seed,
+                                           s.recipe.pretraining->make);
+  } else {
+    training_ = std::make_unique<Training>(*s.env, s.loop, root, s.seed, s.recipe.make, experts_.each);
   }
-  const Pretraining& p = *settings_.pretraining;
-  training_.emplace(*settings_.env->twin(twins_done_), p.loop,
-                    root.fork(Stream::kPretraining).fork(twins_done_), settings_.seed,
-                    [&](Workspace& work) { return make_actor_critic(settings_.learner.base, p.rule, work); });
 }
 
 // Keeps the twin's networks, and scores them beside a random policy.
 void Run::keep_expert() {
   constexpr int kEpisodes = 100;
-  auto& single = dynamic_cast<ActorCritic&>(training_->learner());
-  experts_.policies[twins_done_].actor->weights.copy_from(single.actor(0).weights());
-  experts_.policies[twins_done_].critic->weights.copy_from(single.critic(0).weights());
   const auto score = [&](const Policy& policy) {
-    const Rng rng = evaluation_rng(settings_.seed);
-    return to_text(static_cast<float>(mean_return(play_episodes(training_->env(), policy, rng, kEpisodes))));
+    return to_text(evaluation_return(training_->env(), policy, settings_.seed, -1, kEpisodes));
   };
   experts_.scores +=
-      csv_line({to_text(twins_done_), to_text(training_->steps()), score(greedy_policy(single)),
+      csv_line({to_text(twins_done_), to_text(training_->steps()), score(greedy_policy(training_->learner())),
                 score(yardstick_policy("random", settings_.seed))});
-  ++twins_done_;
+  settings_.recipe.pretraining->keep(training_->learner(), experts_.each[twins_done_++]);
 }
 
 void Run::step() {
-  try {
-    if (!training_->finished()) return training_->step();
-    keep_expert();
-    begin_stage();
-  } catch (const Diverged& cause) {
-    const std::string step = training_ ? to_text(training_->steps()) : "0";
-    throw Diverged(settings_.title() + ", diverged at " + (pretraining() ? "pre-training step " : "step ") +
-                   step + ": " + cause.what() + "; try lower rates");
-  }
+  if (!training_->finished()) return training_->step();
+  keep_expert();
+  begin_stage();
 }
 
 void Run::finish() {
   while (!finished()) step();
+  training_->close();
 }
 
 void Run::state(Archive& archive) {
   const int before = twins_done_;
   archive(experts_);
-  archive.bounded(twins_done_, 0, static_cast<std::int64_t>(experts_.policies.size()));
+  archive.bounded(twins_done_, 0, std::ssize(experts_.each));
   if (twins_done_ != before) begin_stage();
   archive(*training_);
 }

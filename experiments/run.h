@@ -5,12 +5,12 @@
 
 namespace ddma {
 
-// DDMA's single-agent policies.
+// What a run keeps from pre-training.
 struct Experts {
   explicit Experts(const RunSettings& settings);  // with room for one for each twin
   void state(Archive& archive);
 
-  std::vector<Expert> policies;
+  std::vector<Expert> each;
   std::string scores = "twin,steps,return,random_return\n";  // the contents of pretraining.csv
 };
 
@@ -24,11 +24,11 @@ class Run {
   const RunSettings& settings() const { return settings_; }
   bool finished() const { return !pretraining() && training_->finished(); }
 
-  // Throws Diverged, naming the method, seed and step.
+  // Both throw Diverged.
   void step();
   void finish();
 
-  bool pretraining() const { return twins_done_ < static_cast<int>(experts_.policies.size()); }
+  bool pretraining() const { return twins_done_ < std::ssize(experts_.each); }
   std::int64_t team_steps() const { return pretraining() ? 0 : training_->steps(); }
   Training& training() { return *training_; }  // the team's, once pre-training is over
   Experts& experts() { return experts_; }
@@ -42,7 +42,7 @@ class Run {
   RunSettings settings_;
   Experts experts_;
   int twins_done_ = 0;
-  std::optional<Training> training_;
+  std::unique_ptr<Training> training_;
 };
 
 }  // namespace ddma

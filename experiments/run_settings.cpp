@@ -1,88 +1,120 @@
 #include "experiments/run_settings.h"
 
-#include "core/errors.h"
-#include "experiments/protocols.h"
-
 namespace ddma {
 namespace {
 
 #include "experiments/smoke_hashes.inc"
 
-constexpr std::uint64_t kMaxSteps = 1'000'000'000;
+// The first suggestion for a setting stands, so a method's own go over a protocol's, and those over a task's.
+void suggest_defaults(const RunSettings& s, Options& from) {
+  for (const std::string& line : s.method->defaults) from.suggest_lines(line);
+  for (const Protocol::Defaults& some : find_named(s.catalogue->protocols, s.protocol)->defaults) {
+    const bool for_task = some.tasks.empty() || contains(s.task->families(), some.tasks);
+    if (for_task && (some.methods.empty() || some.methods == s.method->family))
+      from.suggest_lines(some.lines);
+  }
+  from.suggest_lines(s.task->defaults);
+}
 
-std::int64_t read_steps(Options& from, const std::string& name, std::uint64_t fallback,
-                        const std::string& help) {
-  return static_cast<std::int64_t>(from.count(name, fallback, {0, kMaxSteps}, help));
+void require_sensible(const Spaces& s, const std::string& task) {
+  const bool sensible = s.agents >= 1 && s.agents <= kMaxAgents && s.actions >= 1 &&
+                        s.actions <= kMaxActions && s.own >= 1 && s.others >= 0 && s.episode_length >= 1 &&
+                        (s.twins == 1 || s.twins == s.agents);
+  if (sensible) return;
+  throw UsageError("the spaces of " + task + " need 1 to " + to_text(kMaxAgents) + " agents, 1 to " +
+                   to_text(kMaxActions) + " actions, an own part, a time limit, and 1 twin or one each");
 }
 
 LoopSettings read_loop(Options& from, const Spaces& spaces) {
-  const bool grid = spaces.discrete;
-  return {read_steps(from, "steps", grid ? 250'000 : 1'000'000, "training budget, without pre-training"),
+  return {from.integer("steps", 1'000'000, {0, 1'000'000'000}, "training budget, without pre-training"),
           from.integer("train-episode-length", spaces.episode_length, {1, 100'000},
                        "time limit in training; the default follows --episode-length"),
-          from.integer("eval-every", grid ? 500 : 1000, {1, 1'000'000'000}, "steps between evaluations"),
-          from.integer("eval-episodes", grid ? 1 : 10, {1, 100'000}, "episodes in an evaluation")};
+          from.integer("eval-every", 1000, {1, 1'000'000'000}, "steps between evaluations"),
+          from.integer("eval-episodes", 10, {1, 100'000}, "episodes in an evaluation")};
 }
 
-// Pre-training is the base method on the twin, under the run's own settings but for these.
-Pretraining read_pretraining(Options& from, const RunSettings& run) {
-  Pretraining p = {run.loop, run.learner.rule, "", 0};
-  p.loop.eval_every = 0;
-  p.loop.steps =
-      read_steps(from, "pretrain-steps", run.spaces.discrete ? 50'000 : 100'000, "budget of each twin");
-  p.rule.actor_rate = from.real("pretrain-actor-rate", p.rule.actor_rate, {0, 1e30F},
-                                "--actor-rate in pre-training; the default follows it");
-  p.rule.epsilon.start = from.real("pretrain-epsilon-start", p.rule.epsilon.start, {0, 1},
-                                   "--epsilon-start in pre-training; the default follows it");
-  p.source = from.text("pretrained", "none", "folder of an earlier DDMA run, whose pre-training is reused");
-  if (p.source == "none") {
-    p.source = "";
-  } else {
-    p.checksum = from.count("pretrained-checksum", 0, {0, kMaxSeed}, "of that run's pretrained.bin");
+Recipe read_recipe(const RunSettings& s, Options& from) {
+  Spaces in_training = s.spaces;
+  in_training.episode_length = s.loop.episode_length;
+  try {
+    Recipe recipe = s.method->rule(*s.method, in_training, from);
+    if (recipe.pretraining && !s.env->twin(0)) throw Misfit("a twin to pre-train on");
+    return recipe;
+  } catch (const Misfit& need) {
+    throw Misfit(s.method->name + " does not fit " + s.task->name + ": it needs " + need.what());
   }
-  return p;
 }
 
-Strings methods_fitting(const Spaces& spaces) {
-  Strings names;
-  for (const Method& method : methods()) {
-    if (method.fits(spaces)) names.emplace_back(method.name);
+std::optional<RunSettings> read_if_fitting(Options options, const Catalogue& catalogue,
+                                           const std::string& task, const std::string& method) {
+  options.set("env", task);
+  options.set("algo", method);
+  try {
+    return RunSettings::read(options, catalogue);
+  } catch (const Misfit&) {
+    return std::nullopt;
   }
-  return names;
 }
 
 }  // namespace
 
 int current_arithmetic() { return kArithmetic; }
 
-RunSettings RunSettings::read(Options& from, std::span<const Task> known_tasks) {
+bool is_for_pretraining(const std::string& name) {
+  return name.starts_with("twin-") || name.starts_with("pretrain-");
+}
+
+RunSettings RunSettings::read(Options& from, const Catalogue& catalogue) {
+  const auto& [tasks, methods, protocols] = catalogue;
   RunSettings s{};
-  s.task = find_named(known_tasks, from.choice("env", "", names_of(known_tasks), "the task"));
-  s.method = find_named(methods(), from.choice("algo", "", names_of(methods()), "the method"));
-  s.protocol = from.choice("protocol", "paper", names_of(protocols()), "a bundle of defaults");
+  s.catalogue = &catalogue;
+  s.task = find_named(tasks, from.choice("env", "", names_of(tasks), "the task"));
+  s.method = find_named(methods, from.choice("algo", "", names_of(methods), "the method"));
+  s.protocol = from.choice("protocol", protocols.at(0).name, names_of(protocols), "a bundle of defaults");
   s.seed = from.count("seed", 1, {0, kMaxSeed}, "decides every random draw");
-  s.arithmetic =
-      from.integer("arithmetic", kArithmetic, {1, 1'000'000}, "recorded by ddma; not for changing");
-  suggest_protocol(s.protocol, s.task->name, s.method->name, from);
+  from.suggest("arithmetic", to_text(kArithmetic));
+  s.arithmetic = from.integer("arithmetic", 1, {1, 1'000'000}, "recorded by ddma; not for changing");
+  suggest_defaults(s, from);
+
+  const std::size_t before_task = from.declared().size();
   s.env = s.task->make(from);
+  const Strings of_task = names_of(std::span(from.declared()).subspan(before_task));
   s.spaces = s.env->spaces();
-  if (!s.method->fits(s.spaces)) {
-    throw UsageError(std::string(s.method->name) + " does not fit " + s.task->name + ", whose actions are " +
-                     (s.spaces.discrete ? "discrete" : "continuous") + ". On " + s.task->name +
-                     " use one of " + join(methods_fitting(s.spaces), ", ") +
-                     "; `ddma list` shows every pair");
-  }
+  require_sensible(s.spaces, s.task->name);
   s.loop = read_loop(from, s.spaces);
-  s.learner = MethodSettings::read(*s.method, s.spaces, from);
-  if (s.learner.ddma) s.pretraining = read_pretraining(from, s);
+  s.recipe = read_recipe(s, from);
+
+  for (const std::string& name : of_task) {
+    if (!is_for_pretraining(name)) s.world.push_back(name);
+    if (is_for_pretraining(name) && !s.recipe.pretraining) from.retract(name);
+  }
+  if (s.recipe.pretraining) {
+    const std::string source =
+        from.text("pretrained", "none", "folder of a run whose pre-training is reused");
+    if (source != "none") {
+      s.borrowed = source;
+      s.borrowed_checksum =
+          from.count("pretrained-checksum", 0, {0, kMaxSeed}, "of that run's pretrained.bin");
+    }
+  }
   s.declared = from.declared();
   return s;
 }
 
-RunSettings RunSettings::read_all(Options from, std::span<const Task> known_tasks) {
-  RunSettings s = read(from, known_tasks);
-  from.reject_unread(std::string(s.method->name) + " on " + s.task->name);
-  return s;
+RunSettings RunSettings::read_all(Options from, const Catalogue& catalogue) {
+  const Options unread = from;
+  try {
+    RunSettings s = read(from, catalogue);
+    from.reject_unread(s.method->name + " on " + s.task->name);
+    return s;
+  } catch (const Misfit& misfit) {
+    const std::string task = find_named(from.declared(), "env")->value;
+    Strings fitting;
+    for (const Method& method : catalogue.methods) {
+      if (read_if_fitting(unread, catalogue, task, method.name)) fitting.push_back(method.name);
+    }
+    throw Misfit(misfit.what() + (". On " + task) + " use one of " + join(fitting, ", "));
+  }
 }
 
 std::string RunSettings::text() const {
@@ -91,28 +123,88 @@ std::string RunSettings::text() const {
   return lines;
 }
 
-RunSettings RunSettings::parse(const std::string& text, const std::filesystem::path& file) {
-  return read_all(Options::from_lines(text, file.string()));
+RunSettings RunSettings::parse(const std::string& text, const std::string& source,
+                               const Catalogue& catalogue) {
+  return read_all(Options::from_saved(text, source), catalogue);
+}
+
+RunSettings RunSettings::with_steps(std::int64_t steps) const {
+  RunSettings copy = *this;
+  copy.loop.steps = steps;
+  copy.declared[find("steps") - declared.data()].value = to_text(steps);
+  return copy;
 }
 
 std::string RunSettings::title() const {
-  return std::string(method->name) + " on " + task->name + ", seed " + to_text(seed);
+  return method->name + " on " + task->name + ", seed " + to_text(seed);
 }
 
-std::string RunSettings::difference_from(const RunSettings& stored) const {
+Strings RunSettings::changes() const {
+  Strings lines;
+  for (const Setting& s : declared) {
+    const bool listed = s.changed() && identifies(s.name) && !contains({"env", "algo", "seed"}, s.name);
+    if (listed) lines.push_back(s.name + " = " + s.value);
+  }
+  return lines;
+}
+
+// A borrowed pre-training is identified by its checksum alone, wherever its folder is now.
+bool RunSettings::identifies(const std::string& name) const {
+  return name != "steps" && (borrowed.empty() || (name != "pretrained" && !is_for_pretraining(name)));
+}
+
+// Settings at their fallback are left out, so that a new setting changes no older run's identity.
+std::string RunSettings::series() const {
+  std::string lines;
+  for (const Setting& s : declared) {
+    if (s.name != "seed" && s.value != s.fallback && identifies(s.name))
+      lines += Options::line(s.name, s.value);
+  }
+  return lines;
+}
+
+std::string RunSettings::world_text() const {
+  std::string lines = Options::line("env", task->name);
+  for (const std::string& name : world) lines += Options::line(name, find(name)->value);
+  return lines;
+}
+
+std::string RunSettings::difference_from(const RunSettings& stored, const std::string& ignored) const {
   for (const Setting& setting : declared) {
-    // A pre-training is identified by its checksum, wherever its folder is now.
-    if (setting.name == "steps" || (setting.name == "pretrained" && setting.value != "none" &&
-                                    stored.pretraining && !stored.pretraining->source.empty())) {
-      continue;
-    }
-    const Setting* const other = find_named(stored.declared, setting.name);
+    if (setting.name == ignored || !identifies(setting.name)) continue;
+    const Setting* const other = stored.find(setting.name);
     if (other == nullptr || other->value != setting.value) {
       return setting.name + " is " + (other != nullptr ? other->value : "unset") + " there and " +
              setting.value + " here";
     }
   }
   return "";
+}
+
+Strings RunSettings::shapes() const {
+  Strings facts = {std::string("--env ") + task->name, "a method of the family " + method->family,
+                   spaces.discrete ? "discrete actions" : "continuous actions",
+                   "an own part of " + to_text(spaces.own) + " numbers", to_text(spaces.twins) + " twin(s)"};
+  for (const std::string& name : recipe.pretraining ? recipe.pretraining->shapes : Strings()) {
+    facts.push_back("--" + name + " " + find(name)->value);
+  }
+  return facts;
+}
+
+// A twin's step costs about a third of one agent's in the team.
+double RunSettings::flops() const {
+  const bool pretrains = recipe.pretraining && borrowed.empty();
+  const double twin_steps = pretrains ? static_cast<double>(recipe.pretraining->steps) * spaces.twins : 0;
+  return recipe.cost.flops * (static_cast<double>(loop.steps) + twin_steps / (3 * spaces.agents));
+}
+
+double RunSettings::bytes() const {
+  constexpr double kProgramBytes = 3e7, kCurveBytesPerRow = 300;
+  const Cost& cost = recipe.cost;
+  const auto steps = static_cast<double>(loop.steps);
+  const auto twin_steps = static_cast<double>(recipe.pretraining ? recipe.pretraining->steps : 0);
+  return cost.bytes + cost.bytes_per_stored_step * std::min(cost.most_stored_steps, steps + twin_steps) +
+         kCurveBytesPerRow * steps / loop.eval_every + kProgramBytes;
 }
 
 void require_current_arithmetic(const RunSettings& settings, const std::string& subject,
@@ -122,15 +214,11 @@ void require_current_arithmetic(const RunSettings& settings, const std::string& 
                    to_text(kArithmetic) + "; " + remedy);
 }
 
-std::vector<RunSettings> every_pair(const Options& settings) {
+std::vector<RunSettings> every_pair(const Catalogue& catalogue, const Options& settings) {
   std::vector<RunSettings> pairs;
-  for (const Task& task : tasks()) {
-    Options defaults;
-    for (const std::string& method : methods_fitting(task.make(defaults)->spaces())) {
-      Options options = settings;
-      options.set("env", task.name);
-      options.set("algo", method);
-      pairs.push_back(RunSettings::read(options));
+  for (const Task& task : catalogue.tasks) {
+    for (const Method& method : catalogue.methods) {
+      if (auto pair = read_if_fitting(settings, catalogue, task.name, method.name)) pairs.push_back(*pair);
     }
   }
   return pairs;

@@ -1,15 +1,30 @@
 // Everything that decides a run's bytes.
 #pragma once
 
-#include <filesystem>
-
-#include "algos/methods.h"
-#include "envs/tasks.h"
+#include "algos/method.h"
 
 namespace ddma {
 
 // Identifies the arithmetic of this build. Results from different numbers are never mixed.
 int current_arithmetic();
+
+// A bundle of defaults for ordinary settings.
+struct Protocol {
+  struct Defaults {
+    std::string tasks, methods;  // a family of each, or "" for all
+    std::string lines;           // "name = value"
+  };
+
+  std::string name, summary;
+  std::vector<Defaults> defaults{};  // where two give one setting, the first stands
+};
+
+// What a program can run. The first protocol is the default.
+struct Catalogue {
+  std::vector<Task> tasks;
+  std::vector<Method> methods;
+  std::vector<Protocol> protocols;
+};
 
 struct LoopSettings {
   std::int64_t steps;
@@ -18,14 +33,11 @@ struct LoopSettings {
   int eval_episodes;
 };
 
-struct Pretraining {
-  LoopSettings loop;
-  RuleSettings rule;
-  std::string source;      // an earlier run to take the single-agent policies from, or empty
-  std::uint64_t checksum;  // of its file; 0 until `pin_pretrained` has looked
-};
+// Whether a setting is named twin-... or pretrain-..., and so affects nothing but pre-training.
+bool is_for_pretraining(const std::string& name);
 
 struct RunSettings {
+  const Catalogue* catalogue;  // which must outlive them
   const Task* task;
   const Method* method;
   std::string protocol;
@@ -34,25 +46,49 @@ struct RunSettings {
   std::shared_ptr<const Env> env;
   Spaces spaces;
   LoopSettings loop;
-  MethodSettings learner;
-  std::optional<Pretraining> pretraining;
+  Recipe recipe;
+  std::string borrowed;             // the folder of an earlier run whose pre-training is reused, or empty
+  std::uint64_t borrowed_checksum;  // of that pre-training
   std::vector<Setting> declared;
+  Strings world;  // the names of the settings that make the task what it is
 
-  // Reads the settings that this task and method have, and leaves any others unread in `from`.
-  static RunSettings read(Options& from, std::span<const Task> known_tasks = tasks());
+  // Reads the settings that this task and method have, and leaves any others unread in `from`. Throws Misfit
+  // if the method cannot run on the task.
+  static RunSettings read(Options& from, const Catalogue& catalogue);
 
   // The same, refusing any others.
-  static RunSettings read_all(Options from, std::span<const Task> known_tasks = tasks());
+  static RunSettings read_all(Options from, const Catalogue& catalogue);
 
-  // The contents of settings.txt, and back.
+  // The contents of settings.txt, and back. `source` names the text in messages.
   std::string text() const;
-  static RunSettings parse(const std::string& text, const std::filesystem::path& file);
+  static RunSettings parse(const std::string& text, const std::string& source, const Catalogue& catalogue);
+
+  RunSettings with_steps(std::int64_t steps) const;
+  const Setting* find(const std::string& name) const { return find_named(declared, name); }
 
   // "maddpg on navigation, seed 1"
   std::string title() const;
 
-  // The first setting other than the budget in which the runs differ, in words, or "" if there is none.
-  std::string difference_from(const RunSettings& stored) const;
+  // "name = value" for each identifying setting that is not at its default, bar the task, method and seed.
+  Strings changes() const;
+
+  // Whether a setting tells this run from others. The budget does not, as a short run starts a long one.
+  bool identifies(const std::string& name) const;
+
+  // Equal for the same run at any budget; for any seed of it; and for any run in the same world.
+  std::string identity() const { return series() + Options::line("seed", to_text(seed)); }
+  std::string series() const;
+  std::string world_text() const;
+
+  // The first identifying setting in which the runs differ, in words, or "" if there is none.
+  std::string difference_from(const RunSettings& stored, const std::string& ignored = "") const;
+
+  // What must be the same in a run that borrows this one's pre-training, in words.
+  Strings shapes() const;
+
+  // Rough needs, for scheduling.
+  double flops() const;
+  double bytes() const;
 };
 
 // Throws UsageError, as "<subject> arithmetic N, and this ddma has M; <remedy>", unless they are the same.
@@ -60,6 +96,6 @@ void require_current_arithmetic(const RunSettings& settings, const std::string& 
                                 const std::string& remedy);
 
 // Every method on every task it fits, with those of the settings that it has.
-std::vector<RunSettings> every_pair(const Options& settings);
+std::vector<RunSettings> every_pair(const Catalogue& catalogue, const Options& settings = {});
 
 }  // namespace ddma

@@ -4,6 +4,7 @@
 
 #include "core/archive.h"
 #include "core/errors.h"
+#include "core/stopping.h"
 
 namespace ddma {
 namespace {
@@ -58,6 +59,7 @@ float Adam::descend(Tape& tape, Var loss) {
     *slot.weight = {w};
   }
   if (simd::nonzero_lanes(zero_if_finite) != 0) throw Diverged("a loss or a weight is not finite");
+  abandon_if_overdue();
   return loss(0, 0);
 }
 

@@ -35,7 +35,11 @@ Var Weights::add(const std::string& name, int rows, int cols, float low, float h
 void Weights::copy_from(const Weights& source) {
   for (const Tensor& from : source.tensors_) {
     for (Tensor& to : tensors_) {
-      if (to.name == from.name) std::copy_n(from.node.value.data, to.node.value.size(), to.node.value.data);
+      if (to.name != from.name) continue;
+      const Matrix a = from.node.value, b = to.node.value;
+      if (a.rows != b.rows || a.cols != b.cols)
+        throw std::logic_error("the shapes of " + to.name + " differ");
+      std::copy_n(a.data, b.size(), b.data);
     }
   }
 }

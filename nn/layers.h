@@ -22,7 +22,7 @@ class Weights {
 
   std::deque<Tensor>& tensors() { return tensors_; }
 
-  // Overwrites every tensor that has a namesake in `source`.
+  // Overwrites every tensor that has a namesake in `source`. Their shapes must match.
   void copy_from(const Weights& source);
 
   // w ← w + τ (source − w)

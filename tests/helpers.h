@@ -22,9 +22,12 @@ inline Options flags(const std::string& line) {
   return Options::from_flags(split(line, ' '), {}, words);
 }
 
+inline std::vector<Task> tasks() { return {kCorridor, kNavigation, kPredatorPrey, kDefense}; }
+
 inline std::unique_ptr<Env> make_env(const std::string& task, const std::string& settings = "") {
   Options options = flags(settings);
-  std::unique_ptr<Env> env = find_named(tasks(), task)->make(options);
+  const std::vector<Task> all = tasks();
+  std::unique_ptr<Env> env = find_named(all, task)->make(options);
   options.reject_unread(task);
   return env;
 }

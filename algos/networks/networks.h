@@ -46,6 +46,15 @@ struct NetworkChoice {
   NetworkPtr build(std::vector<int> inputs, int outputs, Rng& rng) const {
     return make({std::move(inputs), outputs, width, depth}, rng);
   }
+
+  // Roughly. A network without a depth is taken to have two layers for each input.
+  double layers(const std::vector<int>& inputs) const {
+    return depth > 0 ? depth : 2 * static_cast<double>(inputs.size()) + 1;
+  }
+  double weights(const std::vector<int>& inputs, int outputs) const {
+    return width *
+           (std::accumulate(inputs.begin(), inputs.end(), 0.0) + width * (layers(inputs) - 1) + outputs);
+  }
 };
 
 }  // namespace ddma

@@ -2,19 +2,14 @@
 
 #include <algorithm>
 
-#include "experiments/report/markup.h"
 #include "experiments/report/stats.h"
 
 namespace ddma {
 namespace {
 
 constexpr double kSide = 400, kMargin = 16, kTop = 40;
-constexpr std::size_t kMostFrames = 200;
 
-struct Frame {
-  std::vector<Shape> shapes;
-  std::vector<float> strengths;
-};
+using Frame = Film::Frame;
 
 // Fits everything that an episode shows into the picture.
 struct Camera {
@@ -85,9 +80,9 @@ std::string animate_shape(const std::vector<Frame>& frames, std::size_t index, c
   for (const Frame& frame : frames) {
     const Shape& shape = frame.shapes[index];
     const bool shaded =
-        shape.kind == Shape::Kind::kLearner && shape.owner >= 0 && shape.owner < std::ssize(frame.strengths);
+        shape.kind == Shape::Kind::kLearner && shape.owner >= 0 && shape.owner < std::ssize(frame.signals);
     places.push_back(points_text({camera.at(shape)}));
-    fills.push_back(shaded ? shade(frame.strengths[shape.owner]) : palette(std::max(shape.owner, 0)));
+    fills.push_back(shaded ? shade(frame.signals[shape.owner]) : palette(std::max(shape.owner, 0)));
   }
   return element("g", {{"transform", "translate(" + places[0] + ")"}, {"fill", fills[0]}},
                  draw_shape(frames[0].shapes[index], camera.scale) +
@@ -98,20 +93,9 @@ std::string animate_shape(const std::vector<Frame>& frames, std::size_t index, c
 
 }  // namespace
 
-std::string animate_episode(const Env& task, const Policy& policy, const Learner* learner, const Rng& rng,
-                            const std::string& title) {
-  // Of a long episode, every stride-th step is kept, and the last.
-  std::vector<Frame> frames;
-  Frame latest;
-  std::size_t seen = 0, stride = 1;
-  const std::vector<Episode> episodes = play_episodes(task, policy, rng, 1, [&](const Env& env) {
-    latest = {env.scene(), learner != nullptr ? interaction_strengths(*learner, env) : std::vector<float>()};
-    if (seen++ % stride == 0) frames.push_back(latest);
-    if (frames.size() <= kMostFrames) return;
-    for (std::size_t i = 1; 2 * i < frames.size(); ++i) frames[i] = std::move(frames[2 * i]);
-    frames.resize((frames.size() + 1) / 2);
-    stride *= 2;
-  });
+std::string animate(Film film, const std::string& title, const std::string& signal) {
+  std::vector<Frame>& frames = film.frames;
+  const Frame latest = frames.back();
   frames.insert(frames.end(), frames.size() / 8 + 1, latest);  // a pause before it starts again
   const double seconds = std::min(10.0, 0.4 * static_cast<double>(frames.size()));
 
@@ -122,14 +106,10 @@ std::string animate_episode(const Env& task, const Policy& policy, const Learner
   svg += element("rect", {{"x", kMargin}, {"y", y}, {"width", 0.0}, {"height", 3}, {"fill", kFaintInk}},
                  animation("animate", {{"attributeName", "width"}}, {"0", to_text(kSide)}, seconds));
   svg += svg_text({kMargin, y += 20},
-                  "Return " + rounded_text(episodes[0].total) + " in " + to_text(seen - 1) + " steps");
-  svg += svg_text({kMargin, y += 16},
-                  "Coloured: learners. Dark: scripted players. Dashed: goals. Grey: obstacles.",
-                  {{"fill", kFaintInk}, {"font-size", 11}});
-  if (!latest.strengths.empty()) {
-    svg += shade_key({kMargin, (y += 20) - 10}, "1", "a learner's interaction strength p");
-  }
-  return svg_picture(kSide + 2 * kMargin, y + 12, title, svg);
+                  "Return " + rounded_text(film.episode.total) + " in " + to_text(latest.step) + " steps");
+  if (!latest.signals.empty()) svg += shade_key({kMargin, (y += 20) - 10}, "1", "a learner's " + signal);
+  return svg_picture(kSide + 2 * kMargin, y + 14, title, svg,
+                     {"Coloured: learners. Dark: scripted. Dashed: goals. Grey: obstacles."});
 }
 
 }  // namespace ddma

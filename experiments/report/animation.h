@@ -2,11 +2,13 @@
 #pragma once
 
 #include "experiments/evaluation.h"
+#include "experiments/report/markup.h"
 
 namespace ddma {
 
-// Episode 0 of `rng` as an animated SVG. If `learner` is given and has a detector, agents are shaded by p.
-std::string animate_episode(const Env& task, const Policy& policy, const Learner* learner, const Rng& rng,
-                            const std::string& title);
+inline const Marks kAnimationMarks = {kPictureMarks[0], kPictureMarks[1], "repeatCount=\"indefinite\""};
+
+// An animated SVG. If the film has signals, agents are shaded by them, and `signal` says what they mean.
+std::string animate(Film film, const std::string& title, const std::string& signal);
 
 }  // namespace ddma

@@ -1,9 +1,9 @@
+#include "experiments/report/curve_plot.h"
+
 #include <algorithm>
 #include <cmath>
 
-#include "core/csv.h"
 #include "experiments/report/markup.h"
-#include "experiments/report/plots.h"
 
 namespace ddma {
 namespace {
@@ -12,7 +12,7 @@ constexpr double kWidth = 680, kLeft = 66, kTop = 40, kPlotWidth = 548, kPlotHei
 constexpr double kBottom = kTop + kPlotHeight, kLineHeight = 17;
 constexpr std::size_t kMostPoints = 50, kMostBands = 8, kMostSingleRuns = 60;  // more would hide the means
 
-struct Curve {
+struct Line {
   std::string title, colour, dashes;
   std::size_t block;           // evaluations averaged in each point
   Sample steps;                // of each point
@@ -29,33 +29,32 @@ Sample block_means(const Sample& values, std::size_t block) {
   return means;
 }
 
-// A method's place in the palette. Methods that share one never fit the same task.
-std::optional<std::size_t> method_colour(const std::string& label) {
-  const std::map<std::string, std::size_t> places = {
-      {"ddma", 0}, {"mapg", 1},   {"maddpg", 1},       {"vdn", 2},    {"maac", 2},
-      {"qmix", 3}, {"g2anet", 3}, {"noisy-maddpg", 4}, {"ddma-e", 5}, {"ddma-n", 6}};
-  return places.contains(label) ? std::optional(places.at(label)) : std::nullopt;
-}
-
-std::vector<Curve> smoothed_curves(const std::vector<Series>& all) {
+// Methods keep their own colours, unless two would share one.
+std::vector<Line> smoothed_lines(const std::vector<Series>& all) {
   constexpr const char* kDashes[] = {"none", "8 3", "2 2", "10 3 2 3", "4 6", "10 3 2 3 2 3"};
-  const bool by_method =
-      std::all_of(all.begin(), all.end(), [](const Series& s) { return method_colour(s.label).has_value(); });
-  std::vector<Curve> curves;
+  std::set<int> colours;
+  std::set<std::int64_t> budgets;
   for (const Series& series : all) {
-    const std::size_t style = by_method ? *method_colour(series.label) : curves.size();
-    const std::vector<Sample> returns = series.returns();
-    Sample steps;
-    for (std::size_t i = 0; i < returns[0].size(); ++i) {
-      steps.push_back(static_cast<double>(series.runs[0].curve[i].step));
-    }
-    Curve& curve = curves.emplace_back();
-    curve.title = series.title() + " (n = " + to_text(returns.size()) + ")";
+    colours.insert(series.settings->method->colour);
+    budgets.insert(series.steps);
+  }
+  const bool by_method = colours.size() == all.size() && !colours.contains(-1);
+  std::vector<Line> curves;
+  for (const Series& series : all) {
+    const std::size_t style = by_method ? series.settings->method->colour : curves.size();
+    const std::vector<Curve> runs = series.curves();
+    if (runs.empty()) continue;
+    const Sample& steps = runs[0].steps;
+    Line& curve = curves.emplace_back();
+    curve.title =
+        series.title() + " (n = " + to_text(runs.size()) +
+        (budgets.size() > 1 ? ", " + with_commas(series.steps) + " steps" : "") +
+        (series.diverged.empty() ? ")" : ", " + to_text(series.diverged.size()) + " more diverged)");
     curve.colour = palette(style);
     curve.dashes = kDashes[style / kPaletteSize % std::size(kDashes)];
     curve.block = std::max<std::size_t>(1, (steps.size() + kMostPoints - 2) / kMostPoints);
     curve.steps = block_means(steps, curve.block);
-    for (const Sample& run : returns) curve.seeds.push_back(block_means(run, curve.block));
+    for (const Curve& run : runs) curve.seeds.push_back(block_means(run.returns, curve.block));
     for (std::size_t i = 0; i < curve.steps.size(); ++i) {
       Sample across;
       for (const Sample& seed : curve.seeds) across.push_back(seed[i]);
@@ -67,12 +66,12 @@ std::vector<Curve> smoothed_curves(const std::vector<Series>& all) {
 
 // By value, with equal ones under one name. There are none unless every curve has the same.
 std::map<double, Strings> reference_lines(const std::vector<Series>& all) {
-  const Yardsticks& first = all[0].yardsticks;
+  const std::optional<Yardsticks>& first = all[0].yardsticks;
   std::map<double, Strings> lines;
-  if (std::all_of(all.begin(), all.end(), [&](const Series& s) { return s.yardsticks == first; })) {
-    lines[first.random].emplace_back("random");
-    lines[first.still].emplace_back("still");
-    lines[first.scripted].emplace_back("scripted");
+  if (first && std::all_of(all.begin(), all.end(), [&](const Series& s) { return s.yardsticks == first; })) {
+    lines[first->random].emplace_back("random");
+    lines[first->still].emplace_back("still");
+    if (first->scripted) lines[*first->scripted].emplace_back("scripted");
   }
   return lines;
 }
@@ -87,10 +86,10 @@ struct Axes {
 };
 
 // Each method's lowest tenth of points may fall below the range, so early outliers cannot flatten the rest.
-Axes fit_axes(const FigureResults& figure, const std::vector<Curve>& curves) {
+Axes fit_axes(const FigureRuns& figure, const std::vector<Line>& curves) {
   Sample shown;
   for (const auto& [value, names] : reference_lines(figure.series)) shown.push_back(value);
-  for (const Curve& curve : curves) {
+  for (const Line& curve : curves) {
     Sample values;
     for (const Sample& seed : curve.seeds) values.insert(values.end(), seed.begin(), seed.end());
     shown.insert(shown.end(), {quantile(values, 0.1), quantile(values, 1), curve.mean.back().value});
@@ -149,10 +148,9 @@ std::string draw_references(const std::map<double, Strings>& lines, const Axes& 
   return svg;
 }
 
-std::string draw_curves(const std::vector<Curve>& curves, const Axes& axes, bool with_bands,
-                        bool with_seeds) {
+std::string draw_lines(const std::vector<Line>& curves, const Axes& axes, bool with_bands, bool with_seeds) {
   std::string behind, means;
-  for (const Curve& curve : curves) {
+  for (const Line& curve : curves) {
     std::vector<Pixel> mean, band;
     for (std::size_t i = 0; i < curve.steps.size(); ++i) {
       mean.push_back(axes.at(curve.steps[i], curve.mean[i].value));
@@ -178,11 +176,14 @@ std::string draw_curves(const std::vector<Curve>& curves, const Axes& axes, bool
                  behind + means);
 }
 
-std::string draw_figure(const FigureResults& figure) {
-  const std::vector<Curve> curves = smoothed_curves(figure.series);
+}  // namespace
+
+std::string draw_curves(const FigureRuns& figure) {
+  const std::vector<Line> curves = smoothed_lines(figure.series);
+  if (curves.empty()) return svg_picture(kWidth, kTop + 14, figure.figure.title, "", figure.cautions());
   const Axes axes = fit_axes(figure, curves);
   std::size_t runs = 0, longest_title = 0, fewest = curves[0].block, most = fewest;
-  for (const Curve& curve : curves) {
+  for (const Line& curve : curves) {
     runs += curve.seeds.size();
     longest_title = std::max(longest_title, curve.title.size());
     fewest = std::min(fewest, curve.block);
@@ -190,11 +191,11 @@ std::string draw_figure(const FigureResults& figure) {
   }
   const bool with_bands = curves.size() <= kMostBands, with_seeds = runs <= kMostSingleRuns;
   std::string svg = draw_axes(axes) + draw_references(reference_lines(figure.series), axes) +
-                    draw_curves(curves, axes, with_bands, with_seeds);
+                    draw_lines(curves, axes, with_bands, with_seeds);
 
   const double entry_width = 48 + 6.4 * static_cast<double>(longest_title);
   Pixel at = {kLeft, kBottom + 60};
-  for (const Curve& curve : curves) {
+  for (const Line& curve : curves) {
     if (at.x > kLeft && at.x + entry_width > kWidth) at = {kLeft, at.y + kLineHeight};
     svg += svg_line({{at.x, at.y - 4}, {at.x + 30, at.y - 4}}, curve.colour, 2.5,
                     {{"stroke-dasharray", curve.dashes}});
@@ -203,30 +204,37 @@ std::string draw_figure(const FigureResults& figure) {
   }
 
   const std::string blocks = fewest == most ? to_text(most) : to_text(fewest) + " to " + to_text(most);
-  const Strings notes = {
-      std::string("Thick lines: mean of n seeds.") + (with_bands ? " Bands: its 95% interval." : "") +
-          (with_seeds ? " Faint lines: single seeds." : ""),
+  Strings notes = figure.cautions();
+  notes.push_back(std::string("Thick lines: mean of n seeds.") +
+                  (with_bands ? " Bands: its 95% interval." : "") +
+                  (with_seeds ? " Faint lines: single seeds." : ""));
+  notes.push_back(
       (most == 1 ? "No smoothing." : "Each point after step 0 is the mean of " + blocks + " evaluations.") +
-          " Low outliers may fall below the axis."};
-  at.y += 6;
-  for (const std::string& note : notes) {
-    svg += svg_text({kLeft, at.y += 14}, note, {{"fill", kFaintInk}, {"font-size", 11}});
-  }
-  return svg_picture(std::max(kWidth, kLeft + entry_width), at.y + 12, figure.title, svg);
+      " Low outliers may fall below the axis.");
+  return svg_picture(std::max(kWidth, kLeft + entry_width), at.y + 18, figure.figure.title, svg, notes);
 }
 
-}  // namespace
+std::string draw_run(const Record& record) {
+  const RunSettings& s = record.settings;
+  return draw_curves({{"", s.title(), "", {}, kCurves}, {}, {{&s, "", s.loop.steps, {&record}}}});
+}
 
-Plot plot_curves(const FigureResults& figure) {
-  std::string csv = "algo,seed,step,return\n";
-  for (const Series& series : figure.series) {
-    for (const RunResult& run : series.runs) {
-      for (const CurvePoint& point : run.curve) {
-        csv += csv_line({series.label, to_text(run.settings.seed), to_text(point.step), point.digits});
+std::string curve_rows(const FigureRuns& runs) {
+  std::string csv;
+  for (const Variant* variant : runs.variants) {
+    const Series& series = variant->blank;
+    const std::string label = runs.figure.methods.empty() ? series.label() : series.settings->method->name;
+    for (const auto& [seed, by_budget] : variant->runs) {
+      const Record* run = by_budget.begin()->second;
+      for (const auto& [steps, longer] : by_budget)
+        run = longer->returns.size() >= run->returns.size() ? longer : run;
+      const std::string start = trim(csv_line({label, to_text(seed)})) + ",";
+      for (std::size_t i = 0; i < run->returns.size(); ++i) {
+        csv += start + to_text(run->step_of(i)) + "," + to_text(run->returns[i]) + "\n";
       }
     }
   }
-  return {csv, draw_figure(figure)};
+  return csv;
 }
 
 }  // namespace ddma

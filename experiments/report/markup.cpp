@@ -70,7 +70,13 @@ std::string svg_box(Pixel corner, double width, double height, const std::string
   return element("rect", joined(box, style));
 }
 
-std::string svg_picture(double width, double height, const std::string& title, const std::string& content) {
+std::string svg_picture(double width, double height, const std::string& title, std::string content,
+                        const Strings& notes) {
+  for (const std::string& note : notes) {
+    for (const std::string& line : split_lines(wrapped(note, static_cast<std::size_t>((width - 32) / 5.6)))) {
+      content += svg_text({16, (height += 14) - 12}, line, {{"fill", kFaintInk}, {"font-size", 11}});
+    }
+  }
   const double title_size = std::min(15.0, 1.6 * (width - 32) / static_cast<double>(title.size() + 1));
   return element("svg",
                  {{"xmlns", "http://www.w3.org/2000/svg"},

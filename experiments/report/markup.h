@@ -5,6 +5,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/files.h"
+
 namespace ddma {
 
 struct Attribute {
@@ -37,8 +39,11 @@ std::string svg_line(const std::vector<Pixel>& points, const std::string& colour
 std::string svg_box(Pixel corner, double width, double height, const std::string& fill,
                     const Attributes& style = {});
 
-// A whole picture, with the title at its top. It may be a file or part of a page.
-std::string svg_picture(double width, double height, const std::string& title, const std::string& content);
+// A whole picture, with the title at its top and any notes below. It may be a file or part of a page.
+std::string svg_picture(double width, double height, const std::string& title, std::string content,
+                        const Strings& notes = {});
+
+inline const Marks kPictureMarks = {"<svg xmlns=", R"(fill="#222222" stroke-linejoin="round"><title>)"};
 
 // Okabe and Ito's colours, which colour-blind readers can tell apart. They repeat after kPaletteSize.
 inline constexpr std::size_t kPaletteSize = 7;

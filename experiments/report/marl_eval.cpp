@@ -1,17 +1,14 @@
+#include "experiments/report/marl_eval.h"
+
 #include <algorithm>
 #include <limits>
 #include <numeric>
 
-#include "core/errors.h"
-#include "experiments/evaluation.h"
-#include "experiments/report/report.h"
-#include "experiments/report/results.h"
-
 namespace ddma {
 namespace {
 
-using Algorithms = std::map<std::string, const Series*>;  // by label
-using Environment = std::map<std::string, Algorithms>;    // by task
+using Algorithms = std::map<std::string, Series>;       // by label
+using Environment = std::map<std::string, Algorithms>;  // by task
 
 std::string member(const std::string& key, const std::string& value) {
   constexpr const char* kHex = "0123456789abcdef";
@@ -28,44 +25,49 @@ std::string member(const std::string& key, const std::string& value) {
 
 std::string object(const Strings& members) { return "{\n" + join(members, ",\n") + "\n}"; }
 
-// `stride` is a multiple of the run's steps between evaluations.
-std::string run_json(const RunResult& run, std::int64_t stride, std::int64_t last_step) {
-  Strings members, returns;
-  for (const CurvePoint& point : run.curve) {
-    if (point.step % stride != 0 || point.step > last_step) continue;
+// `stride` is a multiple of the run's steps between evaluations. Step 0 is left out, as marl-eval takes its
+// step axis from the mean gap between entries, counting the first from 0.
+std::string run_json(const Record& run, std::int64_t stride, std::int64_t last_step, Strings& notes) {
+  Strings members;
+  for (std::size_t i = 1; i < run.returns.size(); ++i) {
+    if (run.step_of(i) % stride != 0 || run.step_of(i) > last_step) continue;
     members.push_back(member("step_" + to_text(members.size() + 1),
-                             "{" + member("step_count", to_text(point.step)) + ", " +
-                                 member("return", "[" + to_text(point.value) + "]") + "}"));
+                             "{" + member("step_count", to_text(run.step_of(i))) + ", " +
+                                 member("return", "[" + to_text(run.returns[i]) + "]") + "}"));
   }
-  const StoredPolicy policy(run.folder);
-  for (const Episode& episode :
-       play_episodes(*run.settings.env, greedy_policy(policy.learner()), evaluation_rng(run.settings.seed),
-                     10 * run.settings.loop.eval_episodes)) {
-    returns.push_back(to_text(episode.total));
+  if (members.empty()) throw UsageError("the runs share no evaluation after step 0; train them further");
+  const Table policies = run.rows("policies", {"policy", "step", "return"});
+  if (policies.empty() || policies.back()[0] != "best") {
+    add_once(notes, policies.empty()
+                        ? "runs that were converted from a figure have no absolute metric"
+                        : "runs of format 1 kept no best policy; their absolute metric is the final one's");
   }
-  members.push_back(
-      member("absolute_metrics", "{" + member("return", "[" + join(returns, ", ") + "]") + "}"));
+  if (policies.empty()) return object(members);
+  members.push_back(member("absolute_metrics", "{" + member("return", "[" + policies.back()[2] + "]") + "}"));
   return object(members);
 }
 
 // Cut to the number of runs and the steps that all its algorithms have.
-std::string environment_json(const Environment& environment) {
+std::string environment_json(const Environment& environment, Strings& notes) {
   std::size_t run_count = std::numeric_limits<std::size_t>::max();
   std::int64_t stride = 1, last_step = std::numeric_limits<std::int64_t>::max();
   for (const auto& [task, algorithms] : environment) {
     for (const auto& [label, series] : algorithms) {
-      run_count = std::min(run_count, series->runs.size());
-      last_step = std::min(last_step, series->steps);
-      if (stride <= last_step) stride = std::lcm(stride, series->settings().loop.eval_every);
+      run_count = std::min(run_count, series.runs.size());
+      last_step = std::min(last_step, series.steps);
+      if (stride <= last_step) stride = std::lcm(stride, series.settings->loop.eval_every);
     }
   }
   Strings tasks;
   for (const auto& [task, algorithms] : environment) {
     Strings members;
     for (const auto& [label, series] : algorithms) {
+      if (series.runs.size() > run_count || series.steps > last_step) {
+        add_once(notes, "curves are cut to the seeds and steps that all of an environment have");
+      }
       Strings runs;
       for (std::size_t k = 0; k < run_count; ++k) {
-        runs.push_back(member("run_" + to_text(k + 1), run_json(series->runs[k], stride, last_step)));
+        runs.push_back(member("run_" + to_text(k + 1), run_json(*series.runs[k], stride, last_step, notes)));
       }
       members.push_back(member(label, object(runs)));
     }
@@ -78,15 +80,19 @@ std::string environment_json(const Environment& environment) {
 
 // marl-eval expects the same algorithms on every task of an environment. So a task with more algorithms than
 // the others, such as the ablations in navigation, is also an environment of its own that holds them all.
-std::string marl_eval_json(const std::filesystem::path& folder, const Plan& plan) {
-  const Results results = Results::load(folder, plan);
-  if (!results.has_runs()) throw UsageError(folder.string() + " holds no finished run to export");
+std::string marl_eval_json(const std::vector<Variant>& variants, Strings& notes) {
   std::map<std::string, Environment> families;
-  for (const Series* series : results.all_series()) {
-    const RunSettings& settings = series->settings();
-    Environment& family = families[settings.spaces.discrete ? "corridor" : "particles"];
-    family[settings.task->name].emplace(series->label, series);
+  for (const Variant& variant : variants) {
+    Series series = variant.at(variant.budgets().back());
+    std::erase_if(series.runs, [](const Record* run) { return !run->has("returns"); });
+    const RunSettings& s = *series.settings;
+    if (!series.diverged.empty())
+      notes.push_back(series.label() + " diverged on " + s.task->name + ", and is left out");
+    if (!series.diverged.empty() || series.runs.empty()) continue;
+    families[s.task->families()[0]][s.task->name + series.varied_part(true)].emplace(
+        s.method->name + series.varied_part(false), series);
   }
+  if (families.empty()) throw UsageError("there is no finished run to export");
   Strings environments;
   for (const auto& [name, family] : families) {
     Environment shared = family;
@@ -97,9 +103,10 @@ std::string marl_eval_json(const std::filesystem::path& folder, const Plan& plan
       }
       if (algorithms.size() < family.at(task).size()) separate.push_back(task);
     }
-    if (!shared.begin()->second.empty()) environments.push_back(member(name, environment_json(shared)));
+    if (!shared.begin()->second.empty())
+      environments.push_back(member(name, environment_json(shared, notes)));
     for (const std::string& task : separate) {
-      environments.push_back(member(name + "-" + task, environment_json({{task, family.at(task)}})));
+      environments.push_back(member(name + "-" + task, environment_json({{task, family.at(task)}}, notes)));
     }
   }
   return object(environments) + "\n";

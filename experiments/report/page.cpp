@@ -3,8 +3,6 @@
 #include <set>
 
 #include "experiments/report/animation.h"
-#include "experiments/report/markup.h"
-#include "experiments/report/tables.h"
 
 namespace ddma {
 namespace {
@@ -22,7 +20,7 @@ p, li { max-width: 60em; overflow-wrap: anywhere }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
 th, td { text-align: left; vertical-align: top; padding: 4px 16px 4px 0; border-bottom: 1px solid #ddd }
 small { display: block; color: #666 }
-.supported, .contradicted, .inconclusive { padding: 1px 7px; border-radius: 4px; background: #e4e4e4 }
+.supported, .contradicted, .negligible, .inconclusive { padding: 1px 7px; border-radius: 4px; background: #e4e4e4 }
 .supported { background: #0072b2; color: white }
 .contradicted { background: #b84a00; color: white }
 .problems { border-left: 4px solid #b84a00; padding-left: 1em }
@@ -67,12 +65,13 @@ std::string claims_section(const std::vector<Finding>& findings, bool charged, c
         (f.effect ? f.effect->text() : "") + (f.against.empty() ? "" : " against " + f.against);
     const std::string all = f.comparisons.size() > 1 ? text_in("small", join(f.comparisons, "; ")) : "";
     const char* const verdict = verdict_name(f.verdict);
-    rows += element("tr", {},
-                    element("td", {}, element("a", {{"href", "#" + f.figure}}, escaped(f.figure))) +
-                        element("td", {}, escaped(f.claim) + text_in("small", f.measure)) +
-                        element("td", {}, element("span", {{"class", verdict}}, verdict)) +
-                        element("td", {}, escaped(effect) + all) + text_in("td", to_text(f.seeds)) +
-                        text_in("td", f.reason));
+    rows += element(
+        "tr", {},
+        element("td", {}, element("a", {{"href", "#" + f.runs->figure.name}}, escaped(f.runs->figure.name))) +
+            element("td", {}, escaped(f.text()) + text_in("small", f.claim->quantity.name)) +
+            element("td", {}, element("span", {{"class", verdict}}, verdict)) +
+            element("td", {}, escaped(effect) + all) + text_in("td", to_text(f.seeds)) +
+            text_in("td", f.reason));
   }
   if (rows.empty()) return "";
   return text_in("h2", heading) +
@@ -82,106 +81,48 @@ std::string claims_section(const std::vector<Finding>& findings, bool charged, c
              rows);
 }
 
-Strings advantages_of_ddma(const Results& results) {
-  Strings notes, costs;
-  int own = 0, theirs = 0;  // the training phases over which ε falls
-  for (const Series* series : results.all_series()) {
-    const RunSettings& s = series->settings();
-    if (series->pretraining_steps() > 0) {
-      add_once(costs, with_commas(series->pretraining_steps()) + " steps in " + s.task->name);
-    }
-    if (s.learner.base == Rule::kMapg) (s.pretraining ? own : theirs) = s.learner.rule.epsilon.length;
-  }
-  if (!costs.empty()) notes.push_back("Its pre-training is not on the x axes: " + join(costs, ", ") + ".");
-  if (own > 0 && own < theirs) {
-    notes.push_back("In the corridor its ε falls " + to_text(static_cast<float>(1.0 * theirs / own)) +
-                    " times faster than MAPG's: over " + with_commas(own) + " training phases, against " +
-                    with_commas(theirs) + ".");
-  }
-  return notes;
-}
-
-std::string describe_settings(const Results& results) {
-  // A pre-training is shown by its checksum.
-  const Strings shown_elsewhere = {"env", "algo", "seed", "steps", "pretrained"};
-  std::map<std::string, Strings> changed;
-  for (const Series* series : results.all_series()) {
-    for (const Setting& s : series->settings().declared) {
-      if (s.value != s.default_value && !contains(shown_elsewhere, s.name)) {
-        add_once(changed[s.name], s.value);
-      }
-    }
-  }
-  Strings lines;
-  for (const auto& [name, values] : changed) lines.push_back(name + " = " + join(values, ", "));
-  return lines.empty() ? "The runs use the paper's protocol. Their budgets are under Final returns."
-                       : "Settings that differ from the defaults: " + join(lines, "; ") + ".";
-}
-
-std::string scores_section(const Results& results) {
-  std::string html = text_in("h2", "Final returns") +
-                     text_in("p",
-                             "The mean return in the last 10% of training, beside three fixed "
-                             "policies. The scripted one is good, but is no upper bound.") +
-                     html_table(final_returns_table(final_returns(results)));
-  const AcrossTasks across = across_tasks(results);
-  if (across.rows.empty()) return html;
-  return html + text_in("h2", "Across tasks") +
-         text_in("p", "Final returns on " + join(across.tasks, ", ") +
-                          ", scaled from 0 for the random policy to 1 for the "
-                          "scripted one. The 95% intervals are from a stratified bootstrap, and are too "
-                          "narrow with few seeds.") +
-         html_table(across_tasks_table(across));
-}
-
-std::string figures_section(const Results& results, const std::map<std::string, std::string>& pictures) {
-  std::string html;
-  for (const FigureResults& figure : results.figures) {
-    const bool drawn = pictures.contains(figure.name);
-    html += element(
-        "figure", {{"id", figure.name}},
-        drawn ? pictures.at(figure.name) : text_in("p", figure.title + ". None of its runs can be read."));
-  }
-  return text_in("h2", "Figures") + element("div", {{"class", "figures"}}, html);
-}
-
-std::string episodes_section(const Results& results) {
+std::string episodes_section(const Report& report) {
   std::string html;
   std::set<const Task*> shown;
-  for (const Series* series : results.all_series()) {
-    if (!shown.insert(series->settings().task).second) continue;
-    const StoredPolicy policy(series->runs[0].folder);
-    const RunSettings& settings = policy.settings();
-    const std::string title =
-        series->title() + " on " + settings.task->name + ", seed " + to_text(settings.seed);
-    html += element("figure", {},
-                    animate_episode(*settings.env, greedy_policy(policy.learner()), &policy.learner(),
-                                    evaluation_rng(1), title));
+  for (const Variant& variant : report.variants) {
+    const Series series = variant.at(variant.budgets()[0]);
+    const std::vector<const Record*> filmed = series.with("episode");
+    if (filmed.empty() || !shown.insert(series.settings->task).second) continue;
+    const RunSettings& s = filmed[0]->settings;
+    const std::string title = series.title() + " on " + s.task->name + ", seed " + to_text(s.seed);
+    html += element("figure", {}, animate(*filmed[0]->film(), title, s.recipe.signal));
   }
-  return text_in("h2", "One episode of each task") + element("div", {{"class", "episodes"}}, html);
+  return html.empty()
+             ? ""
+             : text_in("h2", "One episode of each task") + element("div", {{"class", "episodes"}}, html);
 }
 
 }  // namespace
 
-std::string report_page(const Results& results, const std::vector<Finding>& findings,
-                        const std::map<std::string, std::string>& pictures) {
-  std::string html = kHead + text_in("h1", "DDMA report");
-  if (results.has_runs()) html += text_in("p", describe_settings(results));
-  html += list_section("Runs that are missing, damaged or short", results.problems, {{"class", "problems"}});
-  html += claims_section(
-      findings, false, "The paper's claims",
-      "A claim must hold against every rival. The effect is the difference from the rival least "
-      "favourable to the claim, with Welch's interval over seeds. The rules are in docs/claims.md.");
-  html += list_section("What favours DDMA", advantages_of_ddma(results));
-  html += claims_section(
-      findings, true, "With pre-training charged",
-      "The paper does not claim these. DDMA's curve is moved right by its pre-training steps, during "
-      "which it scores as the random policy, and is cut at the same budget.");
-  html += list_section("Failed pre-trainings", results.failed_pretrainings);
-  if (results.has_runs()) {
-    html += scores_section(results) + figures_section(results, pictures) + episodes_section(results);
+std::string report_page(const Report& report, const std::map<std::string, std::string>& files) {
+  std::string html = kHead + text_in("h1", "DDMA report"), pictures;
+  Strings remarks;
+  for (const FigureRuns& runs : report.figures) {
+    pictures += element("figure", {{"id", runs.figure.name}}, files.at(runs.figure.name + ".svg"));
+    for (const Series& series : runs.series) {
+      if (series.pretraining_steps() == 0) continue;
+      add_once(remarks, "The x axes leave out pre-training: " + with_commas(series.pretraining_steps()) +
+                            " steps in " + series.settings->task->name + ".");
+    }
+    if (runs.figure.remark != nullptr && !runs.figure.remark(runs).empty())
+      add_once(remarks, runs.figure.remark(runs));
   }
-  return html + "</html>\n";
+  html += list_section("Runs that diverged or are short", report.cautions, {{"class", "problems"}});
+  html += claims_section(report.findings, false, "The paper's claims", " The rules are in docs/claims.md.");
+  html += list_section("What favours pre-trained methods", remarks);
+  html +=
+      claims_section(report.findings, true, "With pre-training charged", " The paper does not claim these.");
+  html += list_section("Failed pre-trainings", report.failed_pretrainings);
+  html += text_in("h2", "Figures") + element("div", {{"class", "figures"}}, pictures) +
+          text_in("h2", "Final returns");
+  for (const Ranking& ranking : report.rankings)
+    html += text_in("h3", ranking.heading()) + html_table(ranking.table());
+  return html + episodes_section(report) + "</html>\n";
 }
 
 }  // namespace ddma

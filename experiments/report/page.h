@@ -1,12 +1,13 @@
 // The report as one web page that needs no other file.
 #pragma once
 
-#include "experiments/report/claims.h"
+#include "experiments/report/report.h"
 
 namespace ddma {
 
-// `pictures` holds the SVG of each figure that has runs, by name.
-std::string report_page(const Results& results, const std::vector<Finding>& findings,
-                        const std::map<std::string, std::string>& pictures);
+inline const Marks kPageMarks = {"<!DOCTYPE html>", "<title>DDMA report</title>"};
+
+// `files` holds each figure's SVG.
+std::string report_page(const Report& report, const std::map<std::string, std::string>& files);
 
 }  // namespace ddma

@@ -2,74 +2,84 @@
 
 #include <algorithm>
 
-#include "core/files.h"
+#include "experiments/report/markup.h"
 #include "experiments/report/page.h"
-#include "experiments/report/plots.h"
-#include "experiments/report/tables.h"
 
 namespace ddma {
-namespace {
 
-namespace fs = std::filesystem;
-
-Plot plot(const FigureResults& figure) {
-  switch (figure.kind) {
-    case Figure::Kind::kVisits:
-      return plot_visits(figure);
-    case Figure::Kind::kRoutes:
-      return plot_routes(figure);
-    case Figure::Kind::kInteraction:
-      return plot_interaction(figure);
-    case Figure::Kind::kCurves:
-      break;
+Report::Report(const ResultsFolder& folder, const std::vector<Figure>& listed)
+    : variants(arrange(folder)),
+      figures(gather_figures(variants, listed)),
+      rankings(rank(variants)),
+      cautions(short_runs(variants)) {
+  for (const FigureRuns& runs : figures) {
+    for (const Finding& finding : judge(runs)) findings.push_back(finding);
   }
-  return plot_curves(figure);
+  for (const Variant& variant : variants) {
+    for (const auto& [seed, by_budget] : variant.runs) {
+      const Record& longest = *by_budget.rbegin()->second;
+      const std::string which = variant.blank.varied.empty() ? "" : " (" + trim(variant.blank.varied) + ")";
+      if (longest.has("divergence")) cautions.push_back(longest.divergence() + which);
+      for (const std::string& line : longest.failed_pretrainings())
+        failed_pretrainings.push_back(line + which);
+    }
+  }
 }
 
-// Returns the pictures by name. The files of a figure without runs stay as they are.
-std::map<std::string, std::string> write_figures(const fs::path& folder, const Results& results) {
-  std::map<std::string, std::string> pictures;
-  for (const FigureResults& figure : results.figures) {
-    if (figure.series.empty()) continue;
-    const Plot files = plot(figure);
-    write_text(folder / (figure.name + ".csv"), files.csv);
-    write_text(folder / (figure.name + ".svg"), files.svg);
-    pictures[figure.name] = files.svg;
+std::map<std::string, std::string> Report::files() const {
+  std::map<std::string, std::string> all;
+  if (variants.empty()) return all;
+  for (const FigureRuns& runs : figures) {
+    const Figure& figure = runs.figure;
+    all[figure.name + ".csv"] = figure.plot.columns + ("\n" + figure.plot.rows(runs));
+    all[figure.name + ".svg"] = figure.plot.draw(runs);
   }
-  return pictures;
+  all["claims.csv"] = claims_csv(findings);
+  all["summary.csv"] = summary_csv(rankings);
+  all["index.html"] = report_page(*this, all);
+  return all;
 }
 
-}  // namespace
-
-void write_figure(const fs::path& folder, const Plan& plan, const std::string& figure) {
-  Plan part = plan;
-  std::erase_if(part.rows, [&](const PlanRow& row) { return row.figure != figure; });
-  write_figures(folder, Results::load(folder, part));
-}
-
-ReportSummary write_report(const fs::path& folder, const Plan& plan) {
-  const Results results = Results::load(folder, plan);
-  std::vector<Finding> findings;
-  for (const FigureResults& figure : results.figures) {
-    for (const Finding& finding : judge(figure)) findings.push_back(finding);
+std::string Report::text() const {
+  if (variants.empty()) return "No run has finished yet.\n";
+  Strings parts;
+  std::vector<Series> all;
+  for (const Ranking& ranking : rankings) {
+    parts.push_back(ranking.heading() + "\n" + text_table(ranking.table()));
+    for (const Ranking::Row& row : ranking.rows) all.push_back(row.series);
   }
-  const std::vector<FinalReturn> returns = final_returns(results);
-
-  // A published folder holds a report but no runs, and that report must survive.
-  const auto write = [&](const char* name, const std::string& text) {
-    if (results.has_runs() || !fs::exists(folder / name)) write_text(folder / name, text);
-  };
-  write("index.html", report_page(results, findings, write_figures(folder, results)));
-  write("claims.csv", claims_csv(findings));
-  write("summary.csv", summary_csv(returns));
-  if (!results.has_runs()) return {"No run can be read, so no file was replaced.\n", results.problems};
-
-  std::string text = text_table(final_returns_table(returns));
-  if (!findings.empty()) text += "\nThe paper's claims: " + count_verdicts(findings, false) + ".\n";
+  if (!cautions.empty()) parts.push_back(join(cautions, "\n") + "\n");
+  if (!describe_changes(all).empty())
+    parts.push_back(wrapped("Changed settings: " + describe_changes(all) + "."));
+  if (!findings.empty()) parts.push_back("The paper's claims: " + count_verdicts(findings, false) + ".\n");
   if (std::any_of(findings.begin(), findings.end(), [](const Finding& finding) { return finding.charged; })) {
-    text += "With pre-training charged: " + count_verdicts(findings, true) + ".\n";
+    parts.back() += "Pre-training charged: " + count_verdicts(findings, true) + ".\n";
   }
-  return {text, results.problems};
+  return join(parts, "\n");
+}
+
+// A view with no records beside it may be the only copy of its results, so there even ddma's own files stay.
+void require_room_for_report(const ResultsFolder& folder, const std::vector<Figure>& figures) {
+  std::map<std::string, Marks> marks = {
+      {"index.html", kPageMarks}, {"claims.csv", {kClaimsColumns}}, {"summary.csv", {kSummaryColumns}}};
+  for (const Figure& figure : figures) {
+    marks[figure.name + ".csv"] = {figure.plot.columns};
+    marks[figure.name + ".svg"] = kPictureMarks;
+  }
+  for (const auto& [name, own] : marks) {
+    if (!folder.existed() && std::filesystem::exists(folder.path() / name))
+      refuse_to_replace(folder.path() / name);
+    require_replaceable(folder.path() / name, own);
+  }
+}
+
+void write_report(ResultsFolder& folder, const Report& report) {
+  std::vector<Figure> drawn;
+  for (const FigureRuns& runs : report.figures) drawn.push_back(runs.figure);
+  require_room_for_report(folder, drawn);
+  const auto files = report.files();
+  folder.save();
+  for (const auto& [name, text] : files) write_text(folder.path() / name, text);
 }
 
 }  // namespace ddma

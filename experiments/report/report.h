@@ -1,22 +1,36 @@
-// Turning an experiment's stored runs into figures, verdicts and a page. Nothing here trains.
+// Turning a folder's records into figures, verdicts and a page. Nothing here trains.
 #pragma once
 
-#include "experiments/plan.h"
+#include "core/files.h"
+#include "experiments/report/claims.h"
+#include "experiments/report/summary.h"
 
 namespace ddma {
 
-// Writes <figure>.csv and <figure>.svg from those of its runs that are there.
-void write_figure(const std::filesystem::path& folder, const Plan& plan, const std::string& figure);
+// Its parts point into each other and into the folder, so it stays where it is made.
+struct Report {
+  Report(const ResultsFolder& folder, const std::vector<Figure>& listed);
+  Report(const Report&) = delete;
+  Report& operator=(const Report&) = delete;
 
-struct ReportSummary {
-  std::string text;  // for the terminal: the table of final returns, and the count of verdicts
-  Strings problems;  // one line for each run that is missing, damaged or shorter than planned
+  std::vector<Variant> variants;
+  std::vector<FigureRuns> figures;
+  std::vector<Finding> findings;
+  std::vector<Ranking> rankings;
+  Strings cautions;  // runs that diverged or are short
+  Strings failed_pretrainings;
+
+  // The text of each file, by name.
+  std::map<std::string, std::string> files() const;
+
+  // For the terminal.
+  std::string text() const;
 };
 
-// Writes every figure, claims.csv, summary.csv and index.html.
-ReportSummary write_report(const std::filesystem::path& folder, const Plan& plan);
+// Throws UsageError if a report with these figures would replace a file that ddma did not write.
+void require_room_for_report(const ResultsFolder& folder, const std::vector<Figure>& figures);
 
-// The curves in the layout that marl-eval reads.
-std::string marl_eval_json(const std::filesystem::path& folder, const Plan& plan);
+// Saves the folder and writes the report's files, or else refuses and writes nothing.
+void write_report(ResultsFolder& folder, const Report& report);
 
 }  // namespace ddma

@@ -1,184 +1,180 @@
 #include "experiments/report/results.h"
 
 #include <algorithm>
-#include <limits>
 
-#include "core/errors.h"
-#include "envs/corridor.h"
-#include "experiments/evaluation.h"
+#include "experiments/batch/sweep.h"
 
 namespace ddma {
 namespace {
-
-namespace fs = std::filesystem;
-
-// Equal for runs in the same world, whatever their method.
-std::string task_settings(const RunSettings& settings) {
-  Options options = Options::from_lines(settings.text(), kSettingsFile);
-  settings.task->make(options);
-  std::string text = settings.task->name;
-  for (const Setting& setting : options.declared()) text += Options::line(setting.name, setting.value);
-  return text;
-}
 
 Yardsticks measure_yardsticks(const Env& task) {
   // A step costs about the square of the team. This much work is 2,000 episodes of the paper's tasks.
   constexpr int kWork = 2000 * 3 * 3 * 100;
   const Spaces spaces = task.spaces();
   const int episodes = std::clamp(kWork / spaces.agents / spaces.agents / spaces.episode_length, 10, 2000);
-  const auto score = [&](const char* name) {
-    return mean_return(play_episodes(task, yardstick_policy(name, 1), evaluation_rng(1), episodes));
-  };
-  return {score("random"), score("still"), score("scripted")};
-}
-
-// Throws if the run is missing, damaged or foreign.
-RunResult load_run(const Job& job) {
-  if (!fs::exists(job.folder)) throw UsageError("it is missing");
-  if (!fs::exists(job.folder / kPolicyFile)) throw UsageError(std::string("it has no ") + kPolicyFile);
-  const StoredPolicy policy(job.folder);
-  const RunSettings& stored = policy.settings();
-  if (const std::string difference = job.settings.difference_from(stored); !difference.empty()) {
-    const bool names_path = difference.starts_with("pretrained ");
-    throw UsageError("it is not the planned run: " + (names_path ? "pretrained differs" : difference));
+  Sample scores;
+  for (const std::string& name : yardstick_names(task)) {
+    scores.push_back(
+        mean_return(play_episodes(task, yardstick_policy(name, 1), evaluation_rng(1), episodes)));
   }
-  if (!policy.is_current()) throw DamagedFile("its policy and its settings differ in steps");
-  RunResult run = {RunTables::load(job.folder, stored), stored, job.folder};
-  const std::int64_t budget = std::min(job.settings.loop.steps, stored.loop.steps);
-  std::erase_if(run.curve, [&](const CurvePoint& point) { return point.step > budget; });
-  return run;
+  return {scores[0], scores[1], scores.size() > 2 ? std::optional(scores[2]) : std::nullopt};
 }
 
-// Messages must read the same wherever the experiment's folder is.
-std::string without_folder(std::string message, const fs::path& run_folder) {
-  const std::string prefix = (run_folder / "").string();
-  for (std::size_t at = 0; (at = message.find(prefix)) != std::string::npos;) {
-    message.erase(at, prefix.size());
+double mean_between(const Curve& curve, double after, double until) {
+  Sample within;
+  for (std::size_t i = 0; i < curve.steps.size(); ++i) {
+    if (curve.steps[i] > after && curve.steps[i] <= until) within.push_back(curve.returns[i]);
   }
-  return message.starts_with(run_folder.string()) ? "it" + message.substr(run_folder.string().size())
-                                                  : message;
+  return within.empty() ? curve.returns.back() : average(within);
 }
 
-// The tuned protocol's values differ between releases, so there a curve's first run says what they were.
-Options defaults_when_trained(const Job& first) {
-  if (first.settings.protocol != "tuned") return {};
-  try {
-    return Options::from_lines(load_settings(first.folder).text(), kSettingsFile);
-  } catch (const std::runtime_error&) {
-    return {};  // `load_run` names it
+// A setting is in the labels of a task if its variants differ in it, and not merely by their defaults.
+void label_variants(std::vector<Variant>& variants) {
+  std::map<std::pair<const Task*, std::string>, std::pair<std::set<std::string>, bool>> seen;
+  for (const Variant& variant : variants) {
+    const RunSettings& s = *variant.blank.settings;
+    for (const Setting& setting : s.declared) {
+      if (!s.identifies(setting.name) || contains({"algo", "seed", "pretrained"}, setting.name)) continue;
+      auto& [values, changed] = seen[{s.task, setting.name}];
+      values.insert(setting.value);
+      changed |= setting.changed();
+    }
+  }
+  for (Variant& variant : variants) {
+    const RunSettings& s = *variant.blank.settings;
+    for (auto at = seen.lower_bound({s.task, ""}); at != seen.end() && at->first.first == s.task; ++at) {
+      const std::string& name = at->first.second;
+      const bool tells = (at->second.first.size() > 1 && at->second.second) || name == "pretrained-checksum";
+      if (!tells || s.find(name) == nullptr || !s.identifies(name)) continue;
+      variant.blank.varied += " " + name + "=" + short_value(s.find(name)->value);
+    }
   }
 }
 
-Series load_series(const fs::path& folder, const Plan& plan, const std::string& figure,
-                   const std::string& label, Results& results) {
-  std::multimap<std::uint64_t, Job> by_seed;
-  Options defaults;
-  for (const PlanRow& row : plan.rows) {
-    if (row.figure != figure || row.label != label) continue;
-    if (defaults.given().empty()) defaults = defaults_when_trained(plan.job(row, folder));
-    const Job job = plan.job(row, folder, defaults);
-    by_seed.emplace(job.settings.seed, job);
+// Numbers go by size.
+auto order_of(const Variant& variant) {
+  std::vector<std::pair<double, std::string>> parts;
+  for (const std::string& part : split(variant.blank.varied, ' ')) {
+    parts.emplace_back(parse_real(split(part, '=').back()).value_or(0), part);
   }
-  Series series = {label, {}, std::numeric_limits<std::int64_t>::max(), false, {}};
-  for (const auto& [seed, job] : by_seed) {
-    const std::string name = job.folder.filename().string();
-    try {
-      RunResult run = load_run(job);
-      for (const std::string& line : run.failed_pretrainings) {
-        add_once(results.failed_pretrainings, name + ": " + line);
-      }
-      const std::int64_t steps = run.settings.loop.steps, planned = job.settings.loop.steps;
-      if (steps < planned) {
-        series.unfinished = true;
-        add_once(results.problems,
-                 name + " has only " + with_commas(steps) + " of " + with_commas(planned) + " steps");
-      }
-      series.steps = std::min({series.steps, steps, planned});
-      series.runs.push_back(std::move(run));
-    } catch (const std::runtime_error& error) {
-      add_once(results.problems, name + " is left out: " + without_folder(error.what(), job.folder));
+  return std::tuple(variant.blank.settings->task, variant.blank.settings->method, parts);
+}
+
+}  // namespace
+
+double Curve::start() const { return mean_between(*this, -1, steps.back() / 100); }
+double Curve::end() const { return mean_between(*this, steps.back() * 9 / 10, steps.back()); }
+
+double Curve::area() const {
+  double twice = 0;
+  for (std::size_t i = 1; i < steps.size(); ++i)
+    twice += (returns[i - 1] + returns[i]) * (steps[i] - steps[i - 1]);
+  return steps.size() > 1 ? twice / 2 / steps.back() : returns[0];
+}
+
+std::string Series::varied_part(bool of_world) const {
+  std::string text;
+  for (const std::string& part : split(varied, ' ')) {
+    if (!part.empty() && contains(settings->world, split(part, '=')[0]) == of_world) text += " " + part;
+  }
+  return text;
+}
+
+std::vector<Curve> Series::curves() const {
+  std::vector<Curve> all;
+  for (const Record* run : runs) {
+    Curve curve;
+    for (std::size_t i = 0; i < run->returns.size() && run->step_of(i) <= steps; ++i) {
+      curve.steps.push_back(static_cast<double>(run->step_of(i)));
+      curve.returns.push_back(run->returns[i]);
+    }
+    if (!curve.steps.empty()) all.push_back(std::move(curve));
+  }
+  return all;
+}
+
+Sample Series::per_seed(double (Curve::*summary)() const) const {
+  Sample values;
+  for (const Curve& curve : curves()) values.push_back((curve.*summary)());
+  return values;
+}
+
+std::vector<const Record*> Series::with(const std::string& table) const {
+  std::vector<const Record*> found = runs;
+  std::erase_if(found,
+                [&](const Record* run) { return run->settings.loop.steps != steps || !run->has(table); });
+  return found;
+}
+
+// The table has the true length of a borrowed pre-training, which format 1's settings lack.
+std::int64_t Series::pretraining_steps() const {
+  if (!settings->recipe.pretraining) return 0;
+  const Table twins = runs.empty() ? Table() : runs[0]->rows("pretraining", {"twin", "steps"});
+  const std::int64_t each = settings->recipe.pretraining->steps;
+  return settings->spaces.twins * (twins.empty() ? each : std::llround(csv_number(twins[0][1], "a record")));
+}
+
+std::vector<std::int64_t> Variant::budgets() const {
+  std::map<std::int64_t, int, std::greater<>> seeds;
+  for (const auto& [seed, by_budget] : runs) {
+    for (const auto& [steps, record] : by_budget) ++seeds[steps];
+  }
+  std::vector<std::int64_t> shown;
+  for (const auto& [steps, count] : seeds) {
+    if (shown.empty() || count > seeds[shown.back()]) shown.push_back(steps);
+  }
+  return shown;
+}
+
+Series Variant::at(std::int64_t steps) const {
+  Series series = blank;
+  series.steps = steps;
+  for (const auto& [seed, by_budget] : runs) {
+    const auto next = by_budget.lower_bound(steps);
+    const Record* const run = next != by_budget.end() ? next->second : by_budget.rbegin()->second;
+    if (run->diverged_by(steps)) {
+      series.diverged.push_back(run);
+    } else if (next != by_budget.end() &&
+               (next->first == steps || steps % run->settings.loop.eval_every == 0)) {
+      series.runs.push_back(run);
     }
   }
   return series;
 }
 
-// Curves are compared over the same steps.
-void cut_to_common_length(std::vector<Series>& all) {
-  for (Series& series : all) {
-    for (const Series& other : all) series.steps = std::min(series.steps, other.steps);
+std::vector<Variant> arrange(const ResultsFolder& folder) {
+  std::map<std::string, Variant> by_settings;
+  for (const auto& [key, entry] : folder.entries()) {
+    const RunSettings& s = entry.record.settings;
+    Variant& variant = by_settings.try_emplace(s.series(), Variant{{&s, "", 0}, {}}).first->second;
+    variant.runs[s.seed][s.loop.steps] = &entry.record;
+    variant.in_paper |= entry.shelves.contains(kPaperShelf);
+    variant.in_sweep |= entry.shelves.contains(kSweepShelf);
   }
+  std::vector<Variant> variants;
+  std::map<std::string, Yardsticks> by_world;
+  for (auto& [text, variant] : by_settings) {
+    const auto [known, is_new] = by_world.try_emplace(variant.blank.settings->world_text());
+    if (is_new) known->second = measure_yardsticks(*variant.blank.settings->env);
+    variant.blank.yardsticks = known->second;
+    variants.push_back(std::move(variant));
+  }
+  label_variants(variants);
+  std::stable_sort(variants.begin(), variants.end(),
+                   [](const auto& a, const auto& b) { return order_of(a) < order_of(b); });
+  return variants;
 }
 
-FigureResults load_figure(const fs::path& folder, const Plan& plan, const std::string& name,
-                          Results& results) {
-  FigureResults figure = {name, "Sweep on " + name.substr(name.find('-') + 1), Figure::Kind::kCurves, {}};
-  if (const Figure* const known = find_named(figures(), name)) {
-    figure = {name, "Fig. " + name.substr(3) + ": " + known->title, known->kind, {}};
-  }
-  Strings labels;
-  for (const PlanRow& row : plan.rows) {
-    if (row.figure == name) add_once(labels, row.label);
-  }
-  for (const std::string& label : labels) {
-    Series series = load_series(folder, plan, name, label, results);
-    if (!series.runs.empty()) figure.series.push_back(std::move(series));
-  }
-  cut_to_common_length(figure.series);
-  return figure;
-}
-
-}  // namespace
-
-std::string Series::title() const {
-  const Method& method = *settings().method;
-  return label.starts_with(method.name) ? method.title + label.substr(std::string(method.name).size())
-                                        : label;
-}
-
-std::vector<Sample> Series::returns() const {
-  std::vector<Sample> all;
-  for (const RunResult& run : runs) {
-    Sample& values = all.emplace_back();
-    for (const CurvePoint& point : run.curve) {
-      if (point.step <= steps) values.push_back(point.value);
+std::string describe_changes(const std::vector<Series>& all) {
+  std::map<std::string, Strings> values;
+  for (const Series& series : all) {
+    for (const std::string& line : series.settings->changes()) {
+      add_once(values[line.substr(0, line.find(" = "))], line.substr(line.find(" = ") + 3));
     }
   }
-  return all;
-}
-
-const Grid& Series::grid() const {
-  const Corridor* const corridor = as_corridor(*settings().env);
-  if (corridor == nullptr) {
-    throw UsageError("the plan puts " + settings().title() + " in a figure of the corridor");
-  }
-  return corridor->grid();
-}
-
-Results Results::load(const fs::path& folder, const Plan& plan) {
-  Strings planned, names = names_of(ddma::figures());
-  for (const PlanRow& row : plan.rows) add_once(planned, row.figure);
-  for (const std::string& name : planned) add_once(names, name);
-  Results results;
-  std::map<std::string, Yardsticks> measured;
-  for (const std::string& name : names) {
-    if (!contains(planned, name)) continue;
-    FigureResults figure = load_figure(folder, plan, name, results);
-    for (Series& series : figure.series) {
-      const auto [entry, is_new] = measured.try_emplace(task_settings(series.settings()));
-      if (is_new) entry->second = measure_yardsticks(*series.settings().env);
-      series.yardsticks = entry->second;
-    }
-    results.figures.push_back(std::move(figure));
-  }
-  return results;
-}
-
-std::vector<const Series*> Results::all_series() const {
-  std::vector<const Series*> all;
-  for (const FigureResults& figure : figures) {
-    for (const Series& series : figure.series) all.push_back(&series);
-  }
-  return all;
+  Strings parts;
+  for (const auto& [name, list] : values) parts.push_back(name + " = " + join(list, ", "));
+  return join(parts, "; ");
 }
 
 }  // namespace ddma

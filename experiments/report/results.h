@@ -1,66 +1,71 @@
-// An experiment's stored runs, read and arranged by figure and curve.
+// A folder's records, arranged into curves. Nothing here depends on the order in which the runs were made.
 #pragma once
 
-#include "envs/grid.h"
-#include "experiments/figures.h"
-#include "experiments/plan.h"
 #include "experiments/report/stats.h"
+#include "experiments/store/results_folder.h"
 
 namespace ddma {
 
 // The mean returns of the fixed policies.
 struct Yardsticks {
-  double random, still, scripted;
+  double random, still;
+  std::optional<double> scripted;
 
   bool operator==(const Yardsticks&) const = default;
+  double span() const { return std::abs(scripted.value_or(random) - random); }
 };
 
-// One finished run. Its curve stops at the planned budget.
-struct RunResult : RunTables {
-  RunSettings settings;  // as stored
-  std::filesystem::path folder;
+// One run's evaluations.
+struct Curve {
+  Sample steps, returns;
+
+  double start() const;  // the mean return over the first 1% of the steps
+  double end() const;    // over the last 10%
+  double area() const;   // the area under the curve, divided by its length
 };
 
-// The seeds behind one curve.
+// The seeds of one method with one set of settings, at one budget.
 struct Series {
-  std::string label;
-  std::vector<RunResult> runs;  // by seed; never empty
-  std::int64_t steps;           // statistics stop here, at the length that the figure's runs share
-  bool unfinished;              // whether a run is shorter than planned
-  Yardsticks yardsticks;
+  const RunSettings* settings;  // of one of them
+  std::string varied;           // " name=value" for each setting that tells it from others on its task
+  std::int64_t steps;
+  std::vector<const Record*> runs{};      // by seed: each at this budget, or at a longer one that passes it
+  std::vector<const Record*> diverged{};  // the seeds that did not get there
+  std::optional<Yardsticks> yardsticks{};
 
-  const RunSettings& settings() const { return runs[0].settings; }
+  std::string label() const { return settings->method->name + varied; }
+  std::string title() const { return settings->method->title + varied; }
+  std::string varied_part(bool of_world) const;  // the settings of the world among those, or the others
+  Scale scale() const { return {yardsticks->span(), settings->task->two_valued}; }
+
+  // Up to `steps`, for each run.
+  std::vector<Curve> curves() const;
+  Sample per_seed(double (Curve::*summary)() const) const;
+
+  // The runs that ended at exactly this budget, and have this table.
+  std::vector<const Record*> with(const std::string& table) const;
 
   // The steps that the x axes leave out.
-  std::int64_t pretraining_steps() const { return runs[0].pretraining_steps; }
-
-  // The label, with the method's name as the paper writes it.
-  std::string title() const;
-
-  // For each seed, its returns up to `steps`.
-  std::vector<Sample> returns() const;
-
-  // The corridor's map. Throws UsageError for any other task.
-  const Grid& grid() const;
+  std::int64_t pretraining_steps() const;
 };
 
-struct FigureResults {
-  std::string name, title;
-  Figure::Kind kind;
-  std::vector<Series> series;  // in the plan's order, without those of which no run can be read
+// Every record of one method with one set of settings.
+struct Variant {
+  Series blank;                                                         // what its series have in common
+  std::map<std::uint64_t, std::map<std::int64_t, const Record*>> runs;  // by seed, and then by budget
+  bool in_paper = false, in_sweep = false;
 
-  bool is_sweep() const { return find_named(figures(), name) == nullptr; }
+  // Longest first: its longest budget, and each shorter one at which more seeds ended than at the one before.
+  // So a short run never cuts the others down, and a few longer runs never hide the rest.
+  std::vector<std::int64_t> budgets() const;
+
+  Series at(std::int64_t steps) const;
 };
 
-struct Results {
-  std::vector<FigureResults> figures;  // the paper's in its order, then sweeps
-  Strings problems;                    // runs that are left out, or shorter than planned
-  Strings failed_pretrainings;
+// By task, then by method, both in the program's order, and then by settings. They point into `folder`.
+std::vector<Variant> arrange(const ResultsFolder& folder);
 
-  static Results load(const std::filesystem::path& folder, const Plan& plan);
-
-  std::vector<const Series*> all_series() const;  // figure by figure
-  bool has_runs() const { return !all_series().empty(); }
-};
+// "gamma = 0.5; width = 6, 8": the settings that are not at their defaults, or "".
+std::string describe_changes(const std::vector<Series>& all);
 
 }  // namespace ddma

@@ -1,4 +1,4 @@
-// Summaries of samples, and estimates with 95% intervals.
+// Summaries of samples, and estimates with intervals: 95% unless another confidence is asked for.
 #pragma once
 
 #include <limits>
@@ -22,34 +22,46 @@ struct Estimate {
   std::string text() const;
 };
 
+// What is known of a measure before any seed is run. With no span, intervals are plain Student's or Welch's.
+struct Scale {
+  double span = 0;          // how far apart two seeds can lie: scripted minus random, or 1 for a share
+  bool two_valued = false;  // each seed lands near one end of the span or the other
+};
+
 // With fewer decimals for larger numbers.
 std::string rounded_text(double value);
 
+// With 4 decimals, or empty if it is not finite.
+std::string csv_cell(double value);
+
 double average(const Sample& sample);
+
+// Unbiased, of two or more values.
+double variance(const Sample& sample);
 
 // The value below which this share of the sample lies, interpolated.
 double quantile(Sample sample, double share);
 
-// Summaries of one run's evenly spaced returns.
-double start_of(const Sample& returns);  // the mean over the first 1%
-double end_of(const Sample& returns);    // the mean over the last 10%
-double area_of(const Sample& returns);   // the area under the curve, divided by its length
+// Student's interval for a mean, and Welch's for the mean of a minus that of b. If a sample's seeds all
+// agree, or the scale is two-valued, they are widened by the share of seeds that might lie a span away
+// unseen.
+Estimate estimate_mean(const Sample& sample, Scale scale = {}, double confidence = 0.95);
+Estimate estimate_difference(const Sample& a, const Sample& b, Scale scale = {}, double confidence = 0.95);
 
-// The summary of each run.
-Sample per_seed(const std::vector<Sample>& returns, double (*summary)(const Sample&));
+// Two-sided: one minus the confidence at which that interval reaches 0. NaN with under 2 seeds on a side.
+double p_value(const Sample& a, const Sample& b, Scale scale = {});
 
-// The t within which 95% of Student's distribution lies, for 1 or more degrees of freedom.
-double t_critical(double freedom);
+// Holm's step-down adjustment. NaNs stay NaN and are not counted.
+Sample holm_adjusted(const Sample& p);
 
-// Student's interval.
-Estimate estimate_mean(const Sample& sample);
-
-// Welch's interval for the mean of a minus that of b. It is a point if neither varies.
-Estimate estimate_difference(const Sample& a, const Sample& b);
-
-// These two follow Agarwal et al. (2021), with percentile intervals from resampling seeds within each task.
+// These follow Agarwal et al. (2021), with percentile intervals from resampling seeds within each task.
+// The first weighs every run alike, and the others every task.
 // The mean of the middle half of all scores.
 Estimate interquartile_mean(const Strata& scores, Rng rng);
+// The mean shortfall from a score of 1.
+Estimate optimality_gap(const Strata& scores, Rng rng);
+// The share of runs that score more than the threshold: one point of a performance profile.
+Estimate share_above(const Strata& scores, double threshold, Rng rng);
 // The chance that a run of a beats a run of b on a task drawn at random. A tie counts half.
 Estimate probability_of_improvement(const Strata& a, const Strata& b, Rng rng);
 

@@ -1,7 +1,7 @@
 // Eq. 1 to 6, against values worked out by hand or in double precision, and the transfer.
-#include "algos/ddma.h"
+#include "algos/ddma/ddma.h"
 
-#include "algos/detector.h"
+#include "algos/ddma/detector.h"
 #include "tests/algos/trainer.h"
 
 namespace ddma::test {

@@ -3,8 +3,8 @@
 #include <sstream>
 
 #include "core/errors.h"
-#include "envs/assignment.h"
-#include "envs/corridor.h"
+#include "envs/corridor/corridor.h"
+#include "envs/particles/assignment.h"
 #include "tests/helpers.h"
 
 namespace ddma::test {

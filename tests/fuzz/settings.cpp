@@ -3,7 +3,7 @@
 #include <cstdlib>
 
 #include "core/errors.h"
-#include "envs/grid.h"
+#include "envs/corridor/grid.h"
 #include "experiments/footprint.h"
 
 using namespace ddma;

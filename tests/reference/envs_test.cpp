@@ -1,8 +1,8 @@
 // Single steps of each task, against the released code.
 #include <map>
 
-#include "envs/corridor.h"
-#include "envs/particles.h"
+#include "envs/corridor/corridor.h"
+#include "envs/particles/particles.h"
 #include "tests/helpers.h"
 #include "tests/reference/files.h"
 

@@ -1,0 +1,66 @@
+// How DDMA is put together: a base rule, the same rule on each twin first, and the detector.
+#include "algos/ddma/ddma.h"
+#include "algos/maddpg.h"
+#include "algos/mapg.h"
+
+namespace ddma {
+namespace {
+
+// The base rule on the twin, under the run's own settings but for these.
+template <class Base>
+Pretraining read_pretraining(typename Base::Settings base, const Spaces& spaces, Options& from) {
+  const int steps = from.integer("pretrain-steps", 100'000, {0, 1'000'000'000}, "budget of each twin");
+  base.actor_rate = from.real("pretrain-actor-rate", base.actor_rate, {0, 1e30F},
+                              "--actor-rate in pre-training; the default follows it");
+  base.epsilon.start = from.real("pretrain-epsilon-start", base.epsilon.start, {0, 1},
+                                 "--epsilon-start in pre-training; the default follows it");
+  const auto blank_expert = [=] {
+    Rng overwritten(0);
+    Expert expert;
+    expert.networks.push_back(base.actor.build({spaces.own, 0}, spaces.actions, overwritten));
+    expert.networks.push_back(base.critic.build({spaces.own + spaces.actions}, 1, overwritten));
+    return expert;
+  };
+  const auto keep = [](Learner& trained, Expert& into) {
+    into.networks[Ddma::kActor]->weights.copy_from(dynamic_cast<Base&>(trained).actor(0).weights());
+    into.networks[Ddma::kCritic]->weights.copy_from(dynamic_cast<Base&>(trained).critic(0).weights());
+  };
+  return {steps, [=](Workspace& work) { return std::make_unique<Base>(base, work); }, blank_expert, keep,
+          Strings{"width", "critic-width", "depth"}};
+}
+
+// A proliferative network has two branches. With discrete actions few rows are distinct, so fits cost little.
+Cost with_ddma(Cost cost, const std::optional<FocusSettings>& focus, const Spaces& spaces) {
+  cost.flops *= 2;
+  cost.bytes *= 2;
+  if (!focus) return cost;
+  const DetectorSettings& detector = focus->detector;
+  const double width = detector.width, weights = spaces.agents * width * (spaces.observation() + width);
+  const double window = std::min<double>(focus->window, cost.most_stored_steps);
+  cost.bytes += sizeof(float) * (4 * weights + window * (3 * spaces.observation() + 64) +
+                                 16 * width * std::min<double>(window, detector.batch));
+  cost.flops += spaces.discrete ? 0 : 12 * weights * detector.batch * detector.steps / focus->every;
+  cost.period = focus->every * (spaces.discrete ? spaces.episode_length : 1);
+  return cost;
+}
+
+template <class Base>
+Recipe read_around(const Method& method, const Spaces& spaces, Options& from) {
+  const typename Base::Settings base(method, spaces, from);
+  const DdmaSettings settings = DdmaSettings::read(from, spaces.discrete);
+  const auto make = [=](Workspace& work) {
+    return std::make_unique<Ddma>(settings, std::make_unique<Base>(base, work), work);
+  };
+  return {make, with_ddma(base.cost(spaces), settings.focus, spaces),
+          read_pretraining<Base>(base, spaces, from), settings.focus ? "interaction strength p" : ""};
+}
+
+}  // namespace
+
+Recipe read_ddma(const Method& method, const Spaces& spaces, Options& from) {
+  if (!spaces.discrete) return read_around<Maddpg>(method, spaces, from);
+  from.suggest_lines("depth = 2 \n epsilon-decay = 200");
+  return read_around<Mapg>(method, spaces, from);
+}
+
+}  // namespace ddma

@@ -1,0 +1,47 @@
+#include "algos/ddma/settings.h"
+
+namespace ddma {
+namespace {
+
+DetectorSettings read_detector(Options& from) {
+  return {from.real("detector-percentile", 60, {1, 99}, "label threshold in Eq. 4"),
+          from.real("detector-rate", 1e-3F, {0, 1e30F}, "Adam's rate for the detector"),
+          from.integer("detector-width", 64, {1, 2048}, "units in each of the detector's two hidden layers"),
+          from.integer("detector-steps", 200, {1, 100'000}, "Adam steps in a fit"),
+          from.integer("detector-batch", 1000, {1, 65'536}, "rows from each class in a step")};
+}
+
+FocusSettings read_focus(Options& from, bool discrete) {
+  FocusSettings s = {.detector = read_detector(from)};
+  s.every = from.integer("detector-every", discrete ? 100 : 10'000, {1, 1'000'000'000},
+                         discrete ? "episodes between fits" : "steps between fits");
+  s.window = from.integer("detector-window", 10'000, {2, 10'000'000}, "latest transitions in a fit");
+  s.k = from.real("discrepancy-k", 1, {0, 1e6F}, "k in Eq. 2 and 3");
+  s.doubled_gain = from.choice("focus-gain", "excess", {"excess", "doubled"},
+                               "g is max(0, p - 0.5), or 2p where p > 0.5") == "doubled";
+  if (discrete) {
+    s.counts_episodes = from.choice("focus-clock", "step", {"step", "episode"}, "T in Eq. 6") == "episode";
+  } else {
+    s.alpha = Schedule::read(from, "alpha", {0.2F, 0.01F, 500'000}, 100, "alpha in Eq. 5", "steps");
+  }
+  return s;
+}
+
+}  // namespace
+
+DdmaSettings DdmaSettings::read(Options& from, bool discrete) {
+  DdmaSettings s{};
+  s.transfer = from.boolean("transfer", true, "start from the single-agent policy; off in DDMA-N");
+  s.copied_targets = from.choice("targets", "copied", {"copied", "random"},
+                                 "the target networks after the transfer") == "copied";
+  if (!s.transfer) from.retract("targets");
+  const std::string focus =
+      from.choice("focus", "detector", {"detector", "random", "off"},
+                  "where extra exploration goes; random takes p from a stored observation; off in DDMA-E");
+  if (focus == "off") return s;
+  s.focus = read_focus(from, discrete);
+  s.focus->at_random_places = focus == "random";
+  return s;
+}
+
+}  // namespace ddma

@@ -1,0 +1,142 @@
+#include "envs/corridor/corridor.h"
+
+#include <algorithm>
+
+#include "core/csv.h"
+#include "envs/tasks.h"
+
+namespace ddma {
+namespace {
+
+constexpr const char* kPaperGrid = "0..#..1/...#.../..._.../...#.../B..#..A";
+constexpr float kCollisionReward = -10, kArrivalReward = 30;
+
+}  // namespace
+
+std::string read_map(const std::string& text, const std::string& file_name) {
+  return Grid(split_lines(text), file_name).text();
+}
+
+std::unique_ptr<Env> make_corridor(Options& from) {
+  const std::string rows = from.text("grid", kPaperGrid, "the map's rows, joined by /; --map FILE sets it");
+  const auto grid = std::make_shared<const Grid>(split(rows, '/'), "grid");
+  const int route = std::max(grid->steps_to_goal(0, grid->start(0)), grid->steps_to_goal(1, grid->start(1)));
+  const int length = from.integer("episode-length", 5 * route, {1, 100'000},
+                                  "time limit; on another map, 5 times the longer route");
+  return std::make_unique<Corridor>(grid, std::vector{0, 1}, length);
+}
+
+Corridor::Corridor(std::shared_ptr<const Grid> grid, const std::vector<int>& cars, int episode_length)
+    : grid_(std::move(grid)), episode_length_(episode_length), visits_(grid_->size()) {
+  for (const int number : cars) cars_.push_back({number, grid_->start(number)});
+}
+
+Spaces Corridor::spaces() const {
+  const int agents = static_cast<int>(cars_.size()), own = grid_->rows() + grid_->cols();
+  return {agents, own, own * (agents - 1), true, episode_length_, agents};
+}
+
+std::unique_ptr<Env> Corridor::twin(int agent) const {
+  return std::make_unique<Corridor>(grid_, std::vector{cars_[agent].number}, episode_length_);
+}
+
+void Corridor::reset(Rng& /*rng*/) {
+  for (Car& car : cars_) car.cell = grid_->start(car.number);
+  steps_ = collisions_ = 0;
+}
+
+bool Corridor::collides(int to, int other_cell) const {
+  return cars_.size() > 1 && grid_->corridor(to) >= 0 && grid_->corridor(to) == grid_->corridor(other_cell);
+}
+
+// Car 0 moves first, and car 1 sees the result.
+bool Corridor::step(std::span<const float> actions, std::span<float> rewards, Rng& /*rng*/) {
+  float reward = 0;
+  for (std::size_t i = 0; i < cars_.size(); ++i) {
+    Car& car = cars_[i];
+    if (is_home(car)) continue;
+    const auto action = actions.subspan(i * kActions, kActions);
+    const auto chosen = std::max_element(action.begin(), action.end()) - action.begin();
+    const int to = grid_->neighbour(car.cell, static_cast<int>(chosen));
+    if (collides(to, cars_[cars_.size() - 1 - i].cell)) {
+      reward += kCollisionReward;
+      ++collisions_;
+    } else {
+      car.cell = to;
+    }
+    ++visits_[car.cell];
+  }
+  ++steps_;
+  const bool all_home = is_home(cars_.front()) && is_home(cars_.back());
+  std::fill(rewards.begin(), rewards.end(), all_home ? reward + kArrivalReward : reward);
+  return all_home;
+}
+
+// A car is its one-hot row, then its one-hot column.
+void Corridor::observe(std::span<float> observations) const {
+  std::fill(observations.begin(), observations.end(), 0.0F);
+  float* part = observations.data();
+  for (std::size_t viewer = 0; viewer < cars_.size(); ++viewer) {
+    for (std::size_t k = 0; k < cars_.size(); ++k, part += grid_->rows() + grid_->cols()) {
+      const int cell = cars_[viewer ^ k].cell;
+      part[grid_->row_of(cell)] = part[grid_->rows() + grid_->col_of(cell)] = 1;
+    }
+  }
+}
+
+// Each car takes a shortest route, and waits while the corridor ahead is taken.
+void Corridor::scripted(std::span<float> actions) const {
+  std::fill(actions.begin(), actions.end(), 0.0F);
+  int other_cell = cars_.back().cell;
+  for (std::size_t i = 0; i < cars_.size(); ++i) {
+    const Car& car = cars_[i];
+    int best = 0;
+    for (int action = 1; action < kActions; ++action) {
+      const int to = grid_->neighbour(car.cell, action);
+      const bool nearer = grid_->steps_to_goal(car.number, to) < grid_->steps_to_goal(car.number, car.cell);
+      if (nearer && !collides(to, other_cell)) best = action;
+    }
+    actions[i * kActions + best] = 1;
+    other_cell = grid_->neighbour(car.cell, best);
+  }
+}
+
+std::vector<Shape> Corridor::scene() const {
+  using Kind = Shape::Kind;
+  std::vector<Shape> shapes;
+  const auto add = [&](Kind kind, int cell, float radius, int owner) {
+    const int row = grid_->row_of(cell), col = grid_->col_of(cell);
+    shapes.push_back({kind, static_cast<float>(col), static_cast<float>(row), radius, owner});
+  };
+  for (int cell = 0; cell < grid_->size(); ++cell) {
+    const Kind open = grid_->corridor(cell) >= 0 ? Kind::kCorridor : Kind::kFloor;
+    add(grid_->is_wall(cell) ? Kind::kWall : open, cell, 0.5F, -1);
+  }
+  for (const Car& car : cars_) add(Kind::kLandmark, grid_->goal(car.number), 0.38F, car.number);
+  for (const Car& car : cars_) add(Kind::kLearner, car.cell, 0.28F, car.number);
+  return shapes;
+}
+
+std::vector<Measure> Corridor::measures() const {
+  const auto home = std::count_if(cars_.begin(), cars_.end(), [&](const Car& car) { return is_home(car); });
+  return {{"collisions", static_cast<double>(collisions_)},
+          {"cars home", static_cast<double>(home)},
+          {"arrival time (or the time limit)", static_cast<double>(steps_)}};
+}
+
+Tables Corridor::tables() const {
+  std::string visits = "row,col,visits\n";
+  for (int cell = 0; cell < grid_->size(); ++cell) {
+    visits += csv_line({to_text(grid_->row_of(cell)), to_text(grid_->col_of(cell)), to_text(visits_[cell])});
+  }
+  return {{"visits", visits}};
+}
+
+void Corridor::state(Archive& archive) {
+  for (Car& car : cars_) archive.bounded(car.cell, 0, grid_->size() - 1);
+  archive.bounded(steps_, 0);
+  archive.bounded(collisions_, 0);
+  for (std::int64_t& count : visits_) archive.bounded(count, 0);
+}
+
+}  // namespace ddma

@@ -1,0 +1,30 @@
+// The three ways to set up the paper's experiments.
+#pragma once
+
+#include "experiments/run_settings.h"
+
+namespace ddma {
+
+inline const Protocol kPaper = {"paper", "the paper's equations, with gaps filled from its code"};
+
+// Each row is a family of tasks, a family of methods, and their defaults.
+inline const Protocol kReleased = {
+    "released",
+    "as the authors' code does where it departs from the paper",
+    {{"", "ddma", "width = 64 \n targets = random \n focus-gain = doubled \n focus-clock = episode"},
+     {"", "", "time-limit = terminal \n self-touch = true"},
+     {"", "maddpg", "epsilon-decay = 1M \n sigma-decay = 1M"}}};
+
+inline const Protocol kTuned = {
+    "tuned",
+    "settings under which the methods learn, in 250,000 steps",
+    {{"", "", "steps = 250k"},
+     {"particles", "", "train-episode-length = 25 \n gamma = 0.85 \n action-penalty = 0.01"},
+     {"particles", "", "sigma-start = 0.4 \n sigma-end = 0.2"},
+     {"navigation", "ddma", "twin-reward = assigned \n pretrain-steps = 8k"},  // for each of 3 twins
+     {"particles", "ddma", "pretrain-steps = 24k \n alpha-start = 3.5"},
+     {"corridor", "", "gamma = 0.95"},
+     {"corridor", "ddma", "epsilon-start = 0.2 \n pretrain-epsilon-start = 1"},
+     {"corridor", "ddma", "actor-rate = 4e-5 \n pretrain-actor-rate = 1e-4"}}};
+
+}  // namespace ddma

@@ -1,0 +1,159 @@
+#include "experiments/store/format_1.h"
+
+#include <algorithm>
+#include <set>
+
+#include "core/files.h"
+
+namespace ddma {
+namespace {
+
+namespace fs = std::filesystem;
+
+using Places = std::map<std::string, Table>;  // a run's rows in each figure's table
+
+// The figures' rows, by figure and then by "label seed".
+std::map<std::string, Places> load_figures(const fs::path& folder, const Table& plan) {
+  std::map<std::string, Places> figures;
+  for (const Strings& row : plan) {
+    const fs::path file = folder / (row[0] + ".csv");
+    if (figures.contains(row[0]) || !fs::exists(file)) continue;
+    const bool of_ddma = row[0] == "fig6a" || row[0] == "fig6b";
+    const Strings header = row[0] == "fig5b"   ? Strings{"algo", "seed", "row", "col", "visits"}
+                           : row[0] == "fig6a" ? Strings{"seed", "car", "t", "row", "col"}
+                           : row[0] == "fig6b" ? Strings{"seed", "t", "row", "col", "p"}
+                                               : Strings{"algo", "seed", "step", "return"};
+    for (const Strings& cells : read_csv(file, header)) {
+      const std::string run = of_ddma ? "ddma " + cells[0] : cells[0] + " " + cells[1];
+      figures[row[0]][run].emplace_back(cells.begin() + (of_ddma ? 1 : 2), cells.end());
+    }
+  }
+  return figures;
+}
+
+// Only car 0's p was kept, and only until it was home. The last return tells the collisions.
+Film film_of_routes(const Record& record, const Table& routes, const Table& strengths) {
+  const auto number = [](const std::string& cell) {
+    return static_cast<float>(csv_number(cell, "fig6a.csv"));
+  };
+  const std::vector<Shape> start = record.settings.env->scene();
+  const std::size_t first_goal = start.size() - 4, first_car = start.size() - 2;
+  std::vector<Table> by_car(2);
+  for (const Strings& row : routes) by_car[row[0] == "0" ? 0 : 1].push_back(row);
+  Film film;
+  for (std::size_t t = 0; t < std::max(by_car[0].size(), by_car[1].size()); ++t) {
+    Film::Frame frame = {static_cast<int>(t), start, {}};
+    for (std::size_t car = 0; car < 2; ++car) {
+      const Strings& row = by_car[car].at(std::min(t, by_car[car].size() - 1));
+      frame.shapes[first_car + car].y = number(row[2]);
+      frame.shapes[first_car + car].x = number(row[3]);
+    }
+    if (!strengths.empty()) frame.signals = {number(strengths[std::min(t, strengths.size() - 1)][3])};
+    film.frames.push_back(frame);
+  }
+  double home = 0;
+  for (std::size_t car = 0; car < 2; ++car) {
+    const Shape &at = film.frames.back().shapes[first_car + car], &goal = start[first_goal + car];
+    home += at.x == goal.x && at.y == goal.y ? 1 : 0;
+  }
+  const double total = record.returns.back();
+  film.episode = {total, {{"collisions", ((home == 2 ? 30 : 0) - total) / 10}, {"cars home", home}}};
+  return film;
+}
+
+// What the figures show of a run whose folder is gone.
+Record record_from_figures(const RunSettings& settings, Places places) {
+  Record record = {settings, {}, {}};
+  for (const auto& [figure, rows] : places) {
+    if (figure == "fig5b" || figure.starts_with("fig6")) continue;
+    Record curve = {settings, {}, {}};
+    for (const Strings& row : rows) {
+      if (row[0] != to_text(std::ssize(curve.returns) * settings.loop.eval_every)) {
+        throw DamagedFile(figure + ".csv is damaged at step " + row[0] + " of " + settings.title());
+      }
+      curve.returns.push_back(static_cast<float>(csv_number(row[1], figure + ".csv")));
+    }
+    if (!curve.difference_from(record).empty()) {
+      throw DamagedFile(figure + ".csv and another figure disagree on " + settings.title());
+    }
+    if (curve.returns.size() > record.returns.size()) record = curve;
+  }
+  if (record.has("returns")) {
+    record.settings = settings.with_steps((std::ssize(record.returns) - 1) * settings.loop.eval_every);
+  }
+  if (places.contains("fig5b")) record.tables["visits"] = "row,col,visits\n" + csv_text(places["fig5b"]);
+  if (places.contains("fig6a") && record.has("returns")) {
+    record.add_film(film_of_routes(record, places["fig6a"], places["fig6b"]));
+  }
+  return record;
+}
+
+// A plan does not say which release wrote it, and 1.0.0 had other values for three settings of `tuned`.
+RunSettings planned_settings(Options options, const Strings& row, const fs::path& run_folder,
+                             const Catalogue& catalogue) {
+  options.set("steps", row[3]);
+  for (const std::string& pair : split(row[4], ' '))
+    options.set(split(pair, '=').front(), split(pair, '=').back());
+  Options older = options;
+  RunSettings planned = RunSettings::read(options, catalogue);
+  if (planned.protocol != "tuned" || !fs::exists(run_folder / kSettingsFile)) return planned;
+  older.suggest("alpha-start", "2");
+  if (planned.spaces.discrete) older.suggest("gamma", "0.9");
+  if (planned.spaces.discrete && planned.recipe.pretraining) older.suggest("actor-rate", "2e-5");
+  const RunSettings stored = load_settings(run_folder, catalogue);
+  return RunSettings::read(older, catalogue).identity() == stored.identity()
+             ? stored.with_steps(planned.loop.steps)
+             : planned;
+}
+
+}  // namespace
+
+std::vector<PlannedRun> read_format_1(const fs::path& folder, const Catalogue& catalogue, Strings& problems) {
+  const fs::path plan_file = folder / kPlanFile;
+  require_replaceable(plan_file, {"figure,label,run,steps,varied"});
+  const Table plan = read_csv(plan_file, {"figure", "label", "run", "steps", "varied"});
+  const Options common =
+      Options::from_lines(read_text(folder / kSettingsFile), (folder / kSettingsFile).string());
+  std::map<std::string, Places> figures = load_figures(folder, plan);
+
+  std::map<std::string, std::pair<PlannedRun, Places>> runs;  // by identity
+  std::set<std::pair<std::string, std::string>> seen;
+  for (const Strings& row : plan) {
+    const fs::path run_folder = folder / "runs" / fs::path(row[2]).filename();
+    const RunSettings settings = planned_settings(common, row, run_folder, catalogue);
+    if (!seen.emplace(row[0], settings.identity()).second) {
+      problems.push_back(plan_file.string() + " has " + row[2] + " twice in " + row[0] +
+                         "; it is counted once");
+      continue;
+    }
+    auto& [run, places] =
+        runs.try_emplace(settings.identity(), PlannedRun{{settings, run_folder}, false, {}}, Places())
+            .first->second;
+    run.in_paper |= !row[0].starts_with("sweep-");
+    auto rows = figures[row[0]].extract(row[1] + " " + to_text(settings.seed));
+    if (rows) places[row[0]] = std::move(rows.mapped());
+  }
+  for (const auto& [figure, left] : figures) {
+    for (const auto& [run, rows] : left)
+      problems.push_back(figure + ".csv has " + run + ", which the plan lacks");
+  }
+
+  std::vector<PlannedRun> all;
+  for (auto& [identity, item] : runs) {
+    auto& [run, places] = item;
+    try {
+      std::optional<Record> stored = load_finished(run.job.folder, catalogue);
+      if (stored && stored->settings.identity() == identity) run.records.push_back(std::move(*stored));
+    } catch (const std::runtime_error& fault) {  // `inspect_runs` names it
+      if (std::string_view(fault.what()).find(kCurveFile) != std::string::npos)
+        places.clear();  // drawn from it
+    }
+    const bool whole =
+        !run.records.empty() && run.records[0].settings.loop.steps >= run.job.settings.loop.steps;
+    if (!whole && !places.empty()) run.records.push_back(record_from_figures(run.job.settings, places));
+    all.push_back(std::move(run));
+  }
+  return all;
+}
+
+}  // namespace ddma

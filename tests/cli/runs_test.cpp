@@ -1,0 +1,204 @@
+// What each command writes, and that a run's bytes depend on its settings alone.
+#include "tests/cli/shell.h"
+
+namespace ddma::test {
+namespace {
+
+const std::string kSweep = "ddma sweep --env corridor --steps 100 --rounds 2" + kTinyDdma;
+
+TEST(train_writes_its_files) {
+  const Shell sh;
+  const std::string folder = "results/runs/navigation-maddpg-paper-seed1";
+  sh.run(kMaddpg + "--steps 100", 0, {"at step 100", folder});
+  const auto files = sh.files(folder);
+  CHECK(files.size() == 3 && files.at("policy.bin").starts_with("ddma policy 1\n"));
+  CHECK(has(files.at("settings.txt"), "\nsteps = 100\n"));
+  const Strings curve = split_lines(files.at("curve.csv"));
+  CHECK(curve.size() == 4 && curve[0].starts_with("step,return,"));
+  for (int i = 0; i < 3; ++i) CHECK(curve[i + 1].starts_with(to_text(50 * i) + ","));
+  sh.run(kMaddpg + "--steps 100", 0, {"already trained"});
+  CHECK(sh.files(folder) == files);
+}
+
+TEST(reproduce_writes_every_figure_with_the_digits_of_train) {
+  const Shell sh;
+  sh.run("ddma reproduce --seeds 1 --steps 100 --rounds 2 --jobs 3 --out r" + kTinyDdma, 0, {"final return"});
+  const auto header = [&](const std::string& figure) {
+    return split_lines(sh.read("r/" + figure + ".csv"))[0];
+  };
+  for (const char* figure : {"fig5a", "fig7a", "fig7b", "fig7c", "fig7d"}) {
+    CHECK(header(figure) == "algo,seed,step,return");
+  }
+  CHECK(header("fig5b") == "algo,seed,row,col,visits" && has(sh.read("r/fig5b.csv"), "\nddma-e,1,"));
+  CHECK(header("fig6a") == "seed,car,t,row,col");
+  CHECK(header("fig6b") == "seed,t,row,col,p");
+
+  sh.run(kDdma + "--steps 100 --out alone");
+  sh.check_same("alone", "r/runs/navigation-ddma-seed1");
+  const Strings last = split(split_lines(sh.read("alone/curve.csv")).back(), ',');
+  for (const char* file : {"r/fig7a.csv", "r/fig7d.csv"}) {
+    CHECK(has(sh.read(file), "\nddma,1,100," + last[1] + "\n"));
+  }
+}
+
+TEST(jobs_and_checkpoints_change_no_byte) {
+  const Shell sh;
+  const std::string reproduce = "ddma reproduce fig5a --seeds 2 --steps 150 --rounds 2" + kTinyDdma;
+  sh.run(reproduce + "--jobs 1 --out a");
+  sh.run(reproduce + "--jobs 5 --checkpoint-every 0 --out b");
+  sh.check_same("a", "b");
+}
+
+TEST(a_short_run_is_a_prefix_of_a_long_one) {
+  const Shell sh;
+  for (const std::string& train : {kDdma, "ddma train --env corridor --algo qmix" + kTiny}) {
+    sh.run("rm -rf a b; " + train + "--steps 100 --out a && " + train + "--steps 300 --out b");
+    CHECK(sh.read("b/curve.csv").starts_with(sh.read("a/curve.csv")));
+  }
+}
+
+TEST(the_smallest_and_largest_seeds_work) {
+  const Shell sh;
+  for (const std::string seed : {"0", "18446744073709551615"}) {
+    sh.run(kDdma + "--steps 50 --seed " + seed + " --out " + seed);
+    sh.run("ddma sweep --env navigation --algo ddma --steps 50 --seeds 1 --out r --first-seed " + seed +
+           kTinyDdma);
+    sh.check_same(seed, "r/runs/navigation-ddma-seed" + seed);
+    CHECK(has(sh.read("r/sweep-navigation.csv"), "\nddma," + seed + ",50,"));
+  }
+  CHECK(sh.read("0/curve.csv") != sh.read("18446744073709551615/curve.csv"));
+}
+
+TEST(a_diverged_run_is_named_and_the_others_go_on) {
+  const Shell sh;
+  sh.run(kMaddpg + "--steps 300 --seed 3 --critic-rate 1e30 --out a", 1,
+         {"maddpg", "seed 3", "diverged at step "});
+  CHECK(!fs::exists(sh / "a/policy.bin"));
+  sh.run(kSweep + "--algo ddma,vdn --value-rate 1e30,0.001 --seeds 1 --jobs 1 --out r", 1,
+         {"vdn", "seed 1", "diverged at step "});
+  CHECK(fs::exists(sh / "r/runs/corridor-ddma-seed1/policy.bin"));
+  CHECK(has(sh.read("r/sweep-corridor.csv"), "\nvdn value-rate=0.001,1,100,"));
+  sh.run("ddma verify r; test $? = 1", 0, {"diverged at step ", "2 passed, 1 failed"});
+}
+
+TEST(a_sweep_gives_each_setting_to_the_methods_that_have_it) {
+  const Shell sh;
+  sh.run(kSweep + "--algo ddma,vdn --detector-percentile 40,80 --transfer true,false --seeds 1 --out r", 0,
+         {"Training 5 run(s)", "rank"});
+  sh.run(
+      "ddma train --env corridor --algo ddma --steps 100 --rounds 2 --detector-percentile 80 --transfer "
+      "false "
+      "--out a" +
+      kTinyDdma);
+  sh.check_same("a", "r/runs/corridor-ddma-detector-percentile=80-transfer=false-seed1");
+  CHECK(fs::exists(sh / "r/runs/corridor-vdn-seed1/policy.bin"));
+  sh.refuses("ddma sweep --env corridor --algo vdn,qmix --detector-percentile 40,80",
+             {"--detector-percentile"});
+  sh.refuses("ddma sweep --env corridor --algo vdn,maddpg", {"maddpg does not fit"});
+  sh.refuses("ddma sweep --env corridor --algo ddma --tau 0,01", {"--tau", "inside a number"});
+}
+
+TEST(listed_commands_and_report_equal_one_machine) {
+  const Shell sh("Jo's \"big\" $runs");
+  sh.write("map", "#0.1\nB._A\n");
+  const std::string reproduce =
+      "ddma reproduce fig5a fig6b --seeds 1 --steps 100 --rounds 2 --map map" + kTinyDdma;
+  sh.run(reproduce + "--out one");
+  Strings commands = split_lines(sh.run(reproduce + "--out many --list"));
+  CHECK(commands.size() == 4 && !fs::exists(sh / "many/runs"));
+  const std::string held_back = commands.back();
+  commands.pop_back();
+  sh.run("rm map; mkdir elsewhere; cd elsewhere; set -e\n" + join(commands, "\n"));
+  const std::string name = split(split(held_back, '/').back(), '\'')[0];
+  sh.run("ddma report many", 1, {name, "missing"});
+  sh.run(held_back + " && ddma report many");
+  sh.check_same("one", "many");
+}
+
+TEST(every_particle_method_takes_32_agents) {
+  const Shell sh;
+  const Strings tasks = {"navigation", "predator-prey", "defense"};
+  int n = 0;
+  for (const std::string& method : split("ddma ddma-e ddma-n maddpg maac g2anet noisy-maddpg", ' ')) {
+    sh.run("ddma train --env " + tasks[n++ % 3] + " --algo " + method + " --out " + method +
+           " --agents 32 --steps 12 --eval-every 12 --eval-episodes 1 --episode-length 2 --update-every 12"
+           " --width 4 --batch 2" +
+           (method.starts_with("ddma") ? " --pretrain-steps 4" : "") +
+           (method == "ddma" ? " --detector-every 12 --detector-steps 1 --detector-batch 2" : ""));
+    CHECK(!split(split_lines(sh.read(method + "/curve.csv")).back(), ',')[2].empty());  // a critic's loss
+  }
+}
+
+TEST(a_borrowed_pretraining_equals_ones_own) {
+  const Shell sh;
+  sh.run(kDdma + "--steps 100 --out source");
+  sh.run(kDdma + "--steps 100 --pretrained source --out a");
+  CHECK(sh.read("a/curve.csv") == sh.read("source/curve.csv"));
+  sh.run(kDdma + "--steps 150 --out source && cd a && ddma train --config settings.txt --out ../b");
+  sh.check_same("a", "b");
+
+  sh.run(kMaddpg + "--steps 0 --out plain && " + kDdma + "--steps 0 --seed 2 --out other");
+  const std::string train = "ddma train --algo ddma --pretrained ";
+  sh.refuses(train + "source --env navigation", {"does not fit", "--width 6"});
+  sh.refuses(train + "source --env defense --width 6", {"does not fit", "navigation"});
+  sh.refuses(train + "plain --env navigation", {"plain", "pretrained.bin"});
+  sh.refuses(kMaddpg + "--pretrained source", {"--pretrained"});
+  sh.refuses(kDdma + "--steps 100 --pretrained other --out a", {"pretrained-checksum"});
+  sh.write("source/pretrained.bin", sh.read("other/pretrained.bin"));
+  sh.refuses("ddma train --config a/settings.txt", {"pretrained-checksum"});
+}
+
+TEST(a_borrowed_pretraining_is_charged_at_its_own_length_and_may_move) {
+  const Shell sh;
+  const std::string train = "ddma train --env navigation --algo ddma-e" + kTiny;
+  sh.run(train + "--steps 0 --pretrain-steps 70 --out source");
+  sh.run("ddma sweep --env navigation --algo ddma-e --seeds 1 --steps 50 --pretrained source --out r" +
+         kTiny);
+  CHECK(has(sh.read("r/index.html"), "70 steps in navigation"));
+
+  sh.run(train + "--steps 100 --pretrained source --out a && cp a/curve.csv .");
+  sh.run("mv source moved && rm a/policy.bin && " + train + "--steps 50 --pretrained moved --out a");
+  CHECK(sh.read("a/curve.csv") == sh.read("curve.csv"));
+}
+
+TEST(eval_and_play_take_a_run_or_a_yardstick) {
+  const Shell sh;
+  sh.run(kDdma + "--steps 50 --out a");
+  const std::string scores =
+      sh.run("ddma eval a --episodes 5", 0, {"ddma on navigation", "return", "collisions"});
+  CHECK(sh.run("ddma eval a --episodes 5") == scores &&
+        sh.run("ddma eval a --episodes 5 --seed 2") != scores);
+  sh.run("ddma eval --env corridor --policy scripted --episodes 5", 0, {"30.0"});
+  sh.run("ddma play a && ddma play --env corridor --policy random --out grid.svg");
+  for (const char* file : {"episode.svg", "grid.svg"}) CHECK(has(sh.read(file), "<animate"));
+  sh.refuses("ddma eval", {"a run's folder"});
+  sh.refuses("ddma eval nowhere", {"nowhere"});
+  sh.refuses("ddma eval a --agents 4", {"--agents"});
+  sh.refuses("ddma eval --env corridor --policy best", {"'best'", "scripted"});
+  sh.refuses("ddma play a --out a/policy.bin", {".svg"});
+}
+
+// Only what it reports on is checked, never how fast.
+TEST(bench_covers_every_method_on_every_task) {
+  const Shell sh;
+  sh.run("ddma bench --seconds 0.001 --csv speed.csv", 0, {"FMA peak", "core-hours"});
+  const Strings lines = split_lines(sh.read("speed.csv"));
+  CHECK(lines.size() == 28 && lines[0] == "env,algo,steps_per_s,gflop_per_s,share_of_peak");
+  for (std::size_t i = 1; i < lines.size(); ++i) CHECK(parse_real(split(lines[i], ',')[2]).value_or(0) > 0);
+}
+
+TEST(verify_catches_a_changed_digit) {
+  const Shell sh;
+  sh.run("ddma reproduce fig7d --seeds 1 --steps 100 --out r" + kTinyDdma + "&& rm -r r/runs");
+  sh.run("ddma verify r", 0, {"3 passed, 0 failed"});
+  std::string csv = sh.read("r/fig7d.csv");
+  csv[csv.size() - 2] ^= 1;
+  sh.write("r/fig7d.csv", csv);
+  sh.run("ddma verify r; test $? = 1", 0, {"DIFFERS", "ddma-n-seed1", "step 100", "2 passed, 1 failed"});
+  sh.run("ddma verify r --steps 50");
+  sh.run("sed 's/^arithmetic.*/arithmetic = 999/' r/settings.txt >edited && mv edited r/settings.txt");
+  sh.refuses("ddma verify r", {"arithmetic 999"});
+}
+
+}  // namespace
+}  // namespace ddma::test
