@@ -57,7 +57,7 @@ void write_whole(const fs::path& path, const std::function<void(std::ostream&)>&
     throw std::runtime_error("cannot write " + path.string() + ": " + cause +
                              "; make room or fix the path, then run the same command again");
   }
-  fs::rename(partial, path);
+  replace_file(partial, path);
 }
 
 void write_text(const fs::path& path, const std::string& text) {

@@ -61,8 +61,23 @@ Film film_of_routes(const Record& record, const Table& routes, const Table& stre
   return film;
 }
 
+// Only the page kept these, and only of the twins that failed.
+std::string failed_twins(const std::string& page, const Job& job) {
+  const std::string start = "<li>" + job.folder.filename().string() + ": pre-training of twin ";
+  std::string rows;
+  for (std::size_t at = page.find(start); at != std::string::npos; at = page.find(start, at + 1)) {
+    // "1 ended at 0, no better than a random policy's 0.9;"
+    const std::size_t first = at + start.size();
+    const Strings words = split(page.substr(first, page.find(';', first) - first), ' ');
+    rows += csv_line(
+        {words[0], job.settings.find("pretrain-steps")->value, split(words.at(3), ',')[0], words.back()});
+  }
+  return rows;
+}
+
 // What the figures show of a run whose folder is gone.
-Record record_from_figures(const RunSettings& settings, Places places) {
+Record record_from_figures(const Job& job, Places places, const std::string& page) {
+  const RunSettings& settings = job.settings;
   Record record = {settings, {}, {}};
   for (const auto& [figure, rows] : places) {
     if (figure == "fig5b" || figure.starts_with("fig6")) continue;
@@ -81,6 +96,8 @@ Record record_from_figures(const RunSettings& settings, Places places) {
   if (record.has("returns")) {
     record.settings = settings.with_steps((std::ssize(record.returns) - 1) * settings.loop.eval_every);
   }
+  const std::string failed = failed_twins(page, job);
+  if (!failed.empty()) record.tables["pretraining"] = Experts(settings).scores + failed;
   if (places.contains("fig5b")) record.tables["visits"] = "row,col,visits\n" + csv_text(places["fig5b"]);
   if (places.contains("fig6a") && record.has("returns")) {
     record.add_film(film_of_routes(record, places["fig6a"], places["fig6b"]));
@@ -138,6 +155,7 @@ std::vector<PlannedRun> read_format_1(const fs::path& folder, const Catalogue& c
       problems.push_back(figure + ".csv has " + run + ", which the plan lacks");
   }
 
+  const std::string page = fs::exists(folder / "index.html") ? read_text(folder / "index.html", 1 << 30) : "";
   std::vector<PlannedRun> all;
   for (auto& [identity, item] : runs) {
     auto& [run, places] = item;
@@ -150,7 +168,7 @@ std::vector<PlannedRun> read_format_1(const fs::path& folder, const Catalogue& c
     }
     const bool whole =
         !run.records.empty() && run.records[0].settings.loop.steps >= run.job.settings.loop.steps;
-    if (!whole && !places.empty()) run.records.push_back(record_from_figures(run.job.settings, places));
+    if (!whole && !places.empty()) run.records.push_back(record_from_figures(run.job, places, page));
     all.push_back(std::move(run));
   }
   return all;

@@ -1,6 +1,7 @@
 #include "experiments/store/run_folder.h"
 
 #include "core/files.h"
+#include "core/system.h"
 #include "experiments/store/checkpoints.h"
 #include "experiments/store/pretrained.h"
 
@@ -130,7 +131,7 @@ void save_results(const fs::path& folder, Run& run, const Record& record) {
     archive(settings.text());
     training.learner().policy_state(archive);
   });
-  for (const fs::path& file : written) fs::rename(file, fs::path(file).replace_extension());
+  for (const fs::path& file : written) replace_file(file, fs::path(file).replace_extension());
   flush_folder(folder);
 }
 

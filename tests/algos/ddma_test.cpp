@@ -1,7 +1,6 @@
 // Eq. 1 to 6, against values worked out by hand or in double precision, and the transfer.
 #include "algos/ddma/ddma.h"
 
-#include "algos/ddma/detector.h"
 #include "tests/algos/trainer.h"
 
 namespace ddma::test {
@@ -46,44 +45,43 @@ TEST(a_fit_thresholds_the_discrepancy_of_the_latest_transitions) {
     const Context context(task);
     const std::unique_ptr<Env> env = make_env(task, "--episode-length 8");
     const Spaces spaces = env->spaces();
-    Trainer t("ddma", spaces,
+    Trainer t("ddma", *env,
               "--batch 4 --width 8 --critic-rate 0.03 --detector-steps 1 --detector-window 301 "
               "--detector-every " +
                   to_text(spaces.discrete ? kSteps / 8 : kSteps));
-    std::vector<Floats> observations, actions;
-    for (int step = 0; step < kSteps; ++step) {
-      CHECK(!t.take(Diagnostics::kThreshold));
-      t.train(*env, 1);
-      observations.push_back(t.observations);
-      actions.push_back(t.actions);
-    }
+    t.train(kSteps - 1);
+    CHECK(!t.take("threshold"));
+    t.train(1);
 
     Tape tape;
+    const Batch latest = t.base().replay().recent(tape, 0, kWindow);
     double mean_threshold = 0;
     for (int i = 0; i < spaces.agents; ++i) {
       std::vector<double> d;
-      for (int step = kSteps - kWindow; step < kSteps; ++step) {
+      for (int age = 0; age < kWindow; ++age) {
         const Tape::Scope scope(tape);
         // Row a holds agent j's own part and action, which for agent i is the unit vector a.
         const auto pair = [&](int j) {
-          const Var own =
-              tape.constant(&observations[step][j * spaces.observation()], kActions, spaces.own, 0);
-          return concat({own, j == i ? matrix_of(tape, kActions, one_hot({0, 1, 2, 3, 4}))
-                                     : tape.constant(&actions[step][j * kActions], kActions, kActions, 0)});
+          const auto repeated = [&](Var x) {
+            return tape.constant(x.row(age).data(), kActions, x.cols(), 0);
+          };
+          return concat({repeated(latest.o.own[j]), j == i
+                                                        ? matrix_of(tape, kActions, one_hot({0, 1, 2, 3, 4}))
+                                                        : repeated(latest.a[j])});
         };
         Vars pairs = {pair(i)};
         for (int j = 0; j < spaces.agents; ++j) {
           if (j != i) pairs.push_back(pair(j));
         }
-        const Network& single = *t.experts[spaces.twins > 1 ? i : 0].critic;
-        d.push_back(kl_of_softmaxes(values_of(t.base->critic(i)(pairs).value()),
+        const Network& single = *t.experts[spaces.twins > 1 ? i : 0].networks[Ddma::kCritic];
+        d.push_back(kl_of_softmaxes(values_of(t.base().critic(i)(pairs).value()),
                                     values_of(single({pairs[0]}).value())));
       }
       std::sort(d.begin(), d.end());
       mean_threshold += d[180] / spaces.agents;  // 60% of the way from 0 to 300
     }
     CHECK(mean_threshold > 1e-4);
-    CHECK_NEAR(t.take(Diagnostics::kThreshold).value(), mean_threshold, 1e-4 * mean_threshold + 3e-7);
+    CHECK_NEAR(t.take("threshold").value(), mean_threshold, 1e-4 * mean_threshold + 3e-7);
   }
 }
 
@@ -155,7 +153,7 @@ TEST(the_learner_explores_by_its_detector_and_ddma_e_as_its_base) {
   for (const std::string task : {"corridor", "navigation"}) {
     const Context context(task);
     const Spaces spaces = make_env(task)->spaces();
-    Trainer full("ddma", spaces), plain("ddma-e", spaces);
+    Trainer full("ddma", *make_env(task)), plain("ddma-e", *make_env(task));
     // After 100 of the corridor's 200 training phases, or half of the particle tasks' noise decay.
     const Clock clock = spaces.discrete ? Clock{2499, 500} : Clock{50'000, 500};
     const double epsilon = spaces.discrete ? 0.505 : 0.075;
@@ -166,10 +164,10 @@ TEST(the_learner_explores_by_its_detector_and_ddma_e_as_its_base) {
       const int i = draw % spaces.agents;
       const Vars o = {random_matrix(tape, 1, spaces.own, rng, -9, 9),
                       random_matrix(tape, 1, spaces.others, rng, -9, 9)};
-      const double g = std::max(0.0, full.learner->interaction(i, o).value()(0, 0) - 0.5);
+      const double g = std::max(0.0, full.learner().signal(i, o).value()(0, 0) - 0.5);
       focused_draws += g > 0.01 ? 1 : 0;
-      const Exploration with = full.learner->exploration(i, o, clock),
-                        without = plain.learner->exploration(i, o, clock);
+      const Exploration with = full.learner().exploration(i, o, clock),
+                        without = plain.learner().exploration(i, o, clock);
       CHECK_NEAR(with.epsilon, spaces.discrete ? epsilon + g / 50 : epsilon, 1e-6);
       CHECK_NEAR(with.sigma, spaces.discrete ? 0 : 0.181 * g, 1e-6);
       CHECK_NEAR(without.epsilon, epsilon, 1e-6);
@@ -179,12 +177,38 @@ TEST(the_learner_explores_by_its_detector_and_ddma_e_as_its_base) {
   }
 }
 
+// The control must explore as much as the detector does, but never by where the agent is now.
+TEST(random_focus_takes_p_from_the_latest_stored_observations) {
+  constexpr int kWindow = 4;
+  const std::unique_ptr<Env> env = make_env("navigation");
+  Trainer t("ddma", *env, "--focus random --focus-gain doubled --detector-window 4");
+  t.train(30);
+  Tape tape;
+  Rng rng(1);
+  const Batch stored = t.base().replay().recent(tape, 0, kWindow);
+  for (int i = 0; i < env->spaces().agents; ++i) {
+    const Floats places = values_of(t.learner().signal(i, stored.o[i])->value());
+    std::map<float, int> drawn;
+    for (int draw = 0; draw < 400; ++draw) {
+      const Vars here = {random_matrix(tape, 1, env->spaces().own, rng, -9, 9),
+                         random_matrix(tape, 1, env->spaces().others, rng, -9, 9)};
+      t.take("mean_p");
+      const float sigma = t.learner().exploration(i, here, {}).sigma;
+      const auto p = static_cast<float>(t.take("mean_p").value());
+      CHECK_NEAR(sigma, p > 0.5F ? 0.2 * 2 * p : 0, 1e-6);
+      ++drawn[p];
+    }
+    CHECK(drawn.size() == kWindow);
+    for (const float p : places) CHECK_NEAR(drawn[p], 100, 35);
+  }
+}
+
 TEST(the_team_starts_exactly_as_the_single_agent_policy) {
   for (const Task& task : tasks()) {
     for (const std::string method : {"ddma", "ddma-e", "ddma-n"}) {
       const Context context(method + " on " + task.name);
       const Spaces spaces = make_env(task.name)->spaces();
-      const Trainer t(method, spaces);
+      const Trainer t(method, *make_env(task.name));
       Tape tape;
       Rng rng(1);
       for (int i = 0; i < spaces.agents; ++i) {
@@ -195,14 +219,15 @@ TEST(the_team_starts_exactly_as_the_single_agent_policy) {
         for (int j = 0; j < spaces.agents; ++j) {
           pairs.push_back(random_matrix(tape, 30, spaces.own + kActions, rng));
         }
-        const Var output = (*expert.actor)({o[0]}), q = (*expert.critic)({pairs[0]});
+        const Var output = (*expert.networks[Ddma::kActor])({o[0]}),
+                  q = (*expert.networks[Ddma::kCritic])({pairs[0]});
         const auto same = [](Var a, Var b) { return values_of(a.value()) == values_of(b.value()); };
         const bool transfers = method != "ddma-n";
-        const Model &actor = t.base->actor(i), &critic = t.base->critic(i);
+        const Model &actor = t.base().actor(i), &critic = t.base().critic(i);
         CHECK(same(actor(o), output) == transfers && same(actor.target(o), output) == transfers);
         CHECK(same(critic(pairs), q) == transfers && same(critic.target(pairs), q) == transfers);
         CHECK(!transfers ||
-              same(t.learner->best_actions(i, o), spaces.discrete ? greedy(output) : tanh(output)));
+              same(t.learner().best_actions(i, o), spaces.discrete ? greedy(output) : tanh(output)));
       }
     }
   }

@@ -2,7 +2,6 @@
 #include <cstdlib>
 #include <new>
 #include <set>
-#include <sstream>
 
 #include "tests/algos/trainer.h"
 
@@ -45,7 +44,6 @@ namespace ddma::test {
 namespace {
 
 constexpr Spaces kDiscrete = {.agents = 2, .own = 2, .others = 1, .discrete = true, .episode_length = 1};
-constexpr Spaces kContinuous = {.agents = 2, .own = 2, .others = 1, .discrete = false, .episode_length = 1};
 
 // Transition n holds the numbers 100 n, 100 n + 1, ..., and is terminal if 3 divides n.
 void store_numbered(Replay& replay, int n) {
@@ -88,51 +86,40 @@ TEST(replay_is_first_in_first_out_across_its_wrap) {
   CHECK(numbers_in(replay.recent(tape, 2, 3)) == std::vector{22, 21, 20});
 }
 
-int choice(const Floats& actions, int agent) {
+int choice(std::span<const float> actions, int agent) {
   const auto first = actions.begin() + agent * kActions;
   return static_cast<int>(std::max_element(first, first + kActions) - first);
 }
 
-Floats best_actions(Trainer& t) {
+Floats best_actions(const Trainer& t, int stage = 0) {
   Tape tape;
-  const Observations o = t.current(tape);
-  return values_of(concat({t.learner->best_actions(0, o[0]), t.learner->best_actions(1, o[1])}).value());
+  const Observations o = Observations::from(tape, kDiscrete, Game::view(stage).data(), 1);
+  return values_of(concat({t.learner().best_actions(0, o[0]), t.learner().best_actions(1, o[1])}).value());
 }
 
-// In state 0, agent 0's action 4 pays nothing but leads to state 1, and any other pays 1 and ends the game.
-// In state 1, agent 0's action 2 and agent 1's action 3 pay 2 each. So it is worth waiting only if γ > 1/4.
-void play_waiting_game(Trainer& t, int episodes) {
-  const Floats states[2] = {{1, 0, 0, 1, 0, 0}, {0, 1, 0, 0, 1, 0}};
-  t.next_observations = states[1];
-  for (int episode = 0; episode < episodes; ++episode) {
-    t.observations = states[0];
-    t.act();
-    const bool waits = choice(t.actions, 0) == 4;
-    t.rewards.assign(2, waits ? 0 : 1);
-    t.learn(!waits, !waits);
-    if (!waits) continue;
-    t.observations = states[1];
-    t.act();
-    t.rewards.assign(2, (choice(t.actions, 0) == 2 ? 2.0F : 0) + (choice(t.actions, 1) == 3 ? 2.0F : 0));
-    t.learn(true, true);
-  }
+// In stage 0, agent 0's action 4 pays nothing but leads to stage 1, and any other pays 1 and ends the game.
+// In stage 1, agent 0's action 2 and agent 1's action 3 pay 2 each. So it is worth waiting only if γ > 1/4.
+int play_waiting_game(int stage, std::span<const float> actions, std::span<float> rewards) {
+  const bool waits = stage == 0 && choice(actions, 0) == 4;
+  const float later = (choice(actions, 0) == 2 ? 2.0F : 0) + (choice(actions, 1) == 3 ? 2.0F : 0);
+  rewards[0] = rewards[1] = stage == 1 ? later : waits ? 0 : 1;
+  return waits ? 1 : Game::kOver;
 }
 
-void check_waiting_game(const std::string& method, const std::string& settings, int episodes) {
+void check_waiting_game(const std::string& method, const std::string& settings, int steps) {
   for (const bool patient : {true, false}) {
     const Context context(method + (patient ? ", patient" : ", impatient"));
-    Trainer t(method, kDiscrete, settings + " --width 16 --batch 32 --gamma " + (patient ? "0.9" : "0.1"));
-    play_waiting_game(t, episodes);
-    t.observations = {1, 0, 0, 1, 0, 0};
+    Trainer t(method, Game(true, 2, play_waiting_game),
+              settings + " --width 16 --batch 32 --gamma " + (patient ? "0.9" : "0.1"));
+    t.train(steps);
     CHECK((choice(best_actions(t), 0) == 4) == patient);
-    t.observations = t.next_observations;
-    CHECK(best_actions(t) == one_hot({2, 3}));
+    CHECK(best_actions(t, 1) == one_hot({2, 3}));
   }
 }
 
 TEST(vdn_and_qmix_solve_a_two_step_game) {
   for (const char* method : {"vdn", "qmix"}) {
-    check_waiting_game(method, "--update-every 1 --target-every 20 --value-rate 0.01", 800);
+    check_waiting_game(method, "--update-every 1 --target-every 20 --value-rate 0.01", 1000);
   }
 }
 
@@ -140,40 +127,80 @@ TEST(mapg_solves_a_two_step_game) {
   check_waiting_game(
       "mapg",
       "--epsilon-start 0.7 --rounds 1 --phase-episodes 4 --critic-rate 0.01 --actor-rate 0.003 --tau 0.2",
-      3000);
+      4500);
 }
+
+// Agent 0 is paid 1 for action 2. With a bonus of β times the entropy, the best policy is softmax(r / β).
+TEST(the_entropy_bonus_gives_a_softmax_of_the_rewards) {
+  const Game game(true, 1, [](int, std::span<const float> actions, std::span<float> rewards) {
+    rewards[0] = rewards[1] = choice(actions, 0) == 2 ? 1 : 0;
+    return Game::kOver;
+  });
+  const auto chance_of_best = [&](const std::string& beta) {
+    Trainer t("mapg", game,
+              "--width 8 --batch 64 --rounds 1 --phase-episodes 20 --critic-rate 0.01 --actor-rate 0.005 "
+              "--epsilon-start 0.01 --entropy-bonus " +
+                  beta);
+    t.train(12'000);
+    Tape tape;
+    return softmax(t.base().actor(0)(Observations::from(tape, kDiscrete, Game::view(0).data(), 1)[0]))(0, 2);
+  };
+  CHECK_NEAR(chance_of_best("1"), std::exp(1) / (std::exp(1) + 4), 0.05);
+  CHECK(chance_of_best("0") > 0.95);
+}
+
+const std::string kSmallMaddpg =
+    "--width 24 --critic-width 24 --depth 2 --batch 32 --update-every 1 --critic-rate 0.005 --epsilon-start "
+    "0.7";
 
 // Agent 0 is paid for a_0 near 0.5, and agent 1 for a_0 near −0.5.
 TEST(maddpg_and_its_variants_find_each_agents_best_action) {
+  const Game game(false, 1, [](int, std::span<const float> actions, std::span<float> rewards) {
+    for (const float a : actions) CHECK(std::abs(a) <= 1);
+    rewards[0] = -std::abs(actions[0] - 0.5F);
+    rewards[1] = -std::abs(actions[kActions] + 0.5F);
+    return Game::kOver;
+  });
   for (const char* method : {"maddpg", "maac", "g2anet", "noisy-maddpg", "ddma-n"}) {
     const Context context(method);
-    Trainer t(method, kContinuous,
-              "--width 24 --critic-width 24 --depth 2 --batch 32 --update-every 1 --critic-rate 0.005 "
-              "--actor-rate 0.0003 --epsilon-start 0.7");
-    t.observations = {1, 0, 0, 0, 1, 0};
-    for (int step = 0; step < 700; ++step) {
-      t.act();
-      for (const float a : t.actions) CHECK(std::abs(a) <= 1);
-      t.rewards = {-std::abs(t.actions[0] - 0.5F), -std::abs(t.actions[kActions] + 0.5F)};
-      t.learn(true, true);
-    }
+    Trainer t(method, game, kSmallMaddpg + " --actor-rate 0.0003");
+    t.train(700);
     CHECK_NEAR(best_actions(t)[0], 0.5, 0.2);
     CHECK_NEAR(best_actions(t)[kActions], -0.5, 0.2);
   }
 }
 
+// The reward is a_0 = tanh z. A penalty of 2.5 on the mean of five squares stops z where 1 − tanh² z = z.
+TEST(the_action_penalty_holds_the_actor_back_from_saturating) {
+  const Game game(false, 1, [](int, std::span<const float> actions, std::span<float> rewards) {
+    rewards[0] = rewards[1] = actions[0];
+    return Game::kOver;
+  });
+  const auto action = [&](const std::string& penalty) {
+    Trainer t("maddpg", game, kSmallMaddpg + " --actor-rate 0.002 --action-penalty " + penalty);
+    t.train(800);
+    return best_actions(t)[0];
+  };
+  CHECK_NEAR(action("2.5"), std::tanh(0.6631), 0.05);
+  CHECK(action("0") > 0.98);
+}
+
+Game paying_one(bool discrete, int episode_length, int next_stage) {
+  return {discrete, episode_length, [=](int, std::span<const float>, std::span<float> rewards) {
+            rewards[0] = rewards[1] = 1;
+            return next_stage;
+          }};
+}
+
 // A reward of 1 for ever is worth 1 / (1 − γ) = 2, and just 1 if the episode's end stops the recursion.
 TEST(a_goal_ends_the_value_recursion_and_a_time_limit_does_not) {
   const auto learned_value = [](const std::string& method, const std::string& settings, bool terminal) {
-    Trainer t(method, method == "maddpg" ? kContinuous : kDiscrete,
+    Trainer t(method, paying_one(method != "maddpg", 1, terminal ? Game::kOver : 0),
               settings + " --gamma 0.5 --width 8 --batch 16");
-    t.rewards = {1, 1};
-    for (int step = 0; step < 500; ++step) {
-      if (step == 450) t.take(Diagnostics::kMeanQ);
-      t.act();
-      t.learn(terminal, true);
-    }
-    return t.take(Diagnostics::kMeanQ).value();
+    t.train(450);
+    t.take("mean_q");
+    t.train(50);
+    return t.take("mean_q").value();
   };
   const std::string mapg = "--phase-episodes 5 --rounds 5 --critic-rate 0.01 --tau 0.2";
   for (const bool terminal : {false, true}) {
@@ -188,38 +215,33 @@ TEST(a_goal_ends_the_value_recursion_and_a_time_limit_does_not) {
 }
 
 TEST(updates_come_when_they_are_due) {
-  const auto update_steps = [](const std::string& method, const Spaces& spaces, int episode_length,
-                               int steps) {
-    Trainer t(method, spaces, "--width 4");
+  const auto update_steps = [](const std::string& method, int episode_length, int steps) {
+    Trainer t(method, paying_one(method != "maddpg", episode_length, 0), "--width 4");
     std::vector<int> found;
     for (int step = 1; step <= steps; ++step) {
-      t.act();
-      t.learn(false, step % episode_length == 0);
-      if (t.take(Diagnostics::kCriticLoss)) found.push_back(step);
+      t.train(1);
+      if (t.take("critic_loss")) found.push_back(step);
     }
     return found;
   };
-  CHECK(update_steps("maddpg", kContinuous, 10, 16) == std::vector{12, 14, 16});
-  CHECK(update_steps("mapg", kDiscrete, 3, 40) == std::vector{15, 30});
-  CHECK(update_steps("qmix", kDiscrete, 3, 140) == std::vector{130, 135, 140});
+  CHECK(update_steps("maddpg", 10, 16) == std::vector{12, 14, 16});
+  CHECK(update_steps("mapg", 3, 40) == std::vector{15, 30});
+  CHECK(update_steps("qmix", 3, 140) == std::vector{130, 135, 140});
 }
 
 // Calls check(method, env, settings) for each method on a task it fits. In 100 steps, those settings give
 // every method updates, and DDMA two detector fits.
-void for_each_method(const std::function<void(const std::string&, Env&, const std::string&)>& check) {
-  for (const Method& method : methods()) {
-    for (const std::string task : {"corridor", "navigation"}) {
-      const std::unique_ptr<Env> env = make_env(task, "--episode-length 5");
-      if (!method.fits(env->spaces())) continue;
-      const Context context(method.name + (" on " + task));
-      const bool discrete = env->spaces().discrete;
-      std::string settings = "--batch 16 --replay-size 60";
-      if (discrete && method.rule != Rule::kValueMixing) settings += " --rounds 2";
-      if (method.rule == Rule::kDdma && std::string(method.name) != "ddma-e") {
-        settings += std::string(" --detector-steps 3 --detector-every ") + (discrete ? "10" : "50");
-      }
-      check(method.name, *env, settings);
+void for_each_method(const std::function<void(const std::string&, const Env&, const std::string&)>& check) {
+  for (const RunSettings& pair : every_pair(catalogue(), flags("--episode-length 5"))) {
+    if (!contains({"corridor", "navigation"}, pair.task->name)) continue;
+    const Context context(pair.title());
+    const Options wanted = flags(std::string("--batch 16 --replay-size 60 --rounds 2 --detector-steps 3") +
+                                 " --detector-every " + (pair.spaces.discrete ? "10" : "50"));
+    Strings settings;
+    for (const auto& [name, given] : wanted.given()) {
+      if (pair.find(name) != nullptr) settings.push_back("--" + name + " " + given.text);
     }
+    check(pair.method->name, *pair.env, join(settings, " "));
   }
 }
 
@@ -227,35 +249,30 @@ TEST(nothing_is_allocated_in_a_training_step) {
 #ifdef DDMA_SANITIZER_OWNS_NEW
   skip("the thread sanitizer has its own operator new");
 #endif
-  for_each_method([](const std::string& method, Env& env, const std::string& settings) {
+  for_each_method([](const std::string& method, const Env& env, const std::string& settings) {
     const std::int64_t at_start = allocations;
-    Trainer t(method, env.spaces(), settings);
-    t.train(env, 50);
-    t.work.diagnostics.take_cells();
+    Trainer t(method, env, settings);
+    t.train(50);
+    t.take("critic_loss");
     const std::int64_t warmed_up = allocations;
-    t.train(env, 100);
+    t.train(100);
     CHECK(warmed_up > at_start && allocations == warmed_up);
-    const bool has_detector = t.settings.ddma && t.settings.ddma->focus;
-    CHECK(t.take(has_detector ? Diagnostics::kAccuracy : Diagnostics::kCriticLoss).has_value());
+    CHECK(t.take(t.recipe.signal.empty() ? "critic_loss" : "detector_accuracy").has_value());
   });
 }
 
 TEST(a_learner_resumes_exactly_from_its_state) {
-  for_each_method([](const std::string& method, Env& env, const std::string& settings) {
-    const auto transfer = [](Archive&& archive, Trainer& t, Env& world) {
-      archive(*t.learner, t.work, t.world, t.clock.steps, t.clock.episodes, world);
-      return archive.checksum();
+  for_each_method([](const std::string& method, const Env& env, const std::string& settings) {
+    const auto bytes_of = [](Trainer& t) {
+      return state_bytes([&](Archive& archive) { archive(t.training); });
     };
-    Trainer first(method, env.spaces(), settings), second(method, env.spaces(), settings, 2);
-    const std::unique_ptr<Env> other_env = env.clone();
-    first.train(env, 68);
-    std::stringstream bytes;
-    const std::uint64_t saved = transfer(Archive(bytes), first, env);
-    transfer(Archive(bytes, bytes.str().size()), second, *other_env);
-    first.train(env, 40);
-    second.train(*other_env, 40);
-    const std::uint64_t ended = transfer(Archive(), first, env);
-    CHECK(ended != saved && ended == transfer(Archive(), second, *other_env));
+    Trainer first(method, env, settings), second(method, env, settings, 2);
+    first.train(68);
+    const std::string saved = bytes_of(first);
+    load_state_bytes(saved, [&](Archive& archive) { archive(second.training); });
+    first.train(40);
+    second.train(40);
+    CHECK(bytes_of(first) != saved && bytes_of(first) == bytes_of(second));
   });
 }
 

@@ -1,99 +1,89 @@
-// Drives a method's Learner by hand, on a task or on transitions that a test makes up.
+// A method in the real training loop, on a task or on a game that a test makes up.
 #pragma once
 
-#include "algos/methods.h"
-#include "tests/helpers.h"
+#include "experiments/training.h"
+#include "tests/catalogue.h"
 
 namespace ddma::test {
 
-inline MethodSettings method_settings(const std::string& method, const Spaces& spaces,
-                                      const std::string& line) {
+// Two agents see its stage, 0 or 1, one-hot. `play` gives the rewards and the next stage, or kOver.
+class Game : public Env {
+ public:
+  static constexpr int kOver = -1;
+  using Play = std::function<int(int stage, std::span<const float> actions, std::span<float> rewards)>;
+
+  Game(bool discrete, int episode_length, Play play)
+      : spaces_{.agents = 2, .own = 2, .others = 1, .discrete = discrete, .episode_length = episode_length},
+        play_(std::move(play)) {}
+
+  static Floats view(int stage) { return stage == 0 ? Floats{1, 0, 0, 1, 0, 0} : Floats{0, 1, 0, 0, 1, 0}; }
+
+  Spaces spaces() const override { return spaces_; }
+  std::unique_ptr<Env> clone() const override { return std::make_unique<Game>(*this); }
+  void reset(Rng&) override { stage_ = 0; }
+  bool step(std::span<const float> actions, std::span<float> rewards, Rng&) override {
+    return (stage_ = play_(stage_, actions, rewards)) == kOver;
+  }
+  void observe(std::span<float> observations) const override {
+    std::copy_n(view(stage_).begin(), observations.size(), observations.begin());
+  }
+  void state(Archive& archive) override { archive(stage_); }
+
+ private:
+  Spaces spaces_;
+  Play play_;
+  int stage_ = 0;
+};
+
+inline Recipe recipe_of(const std::string& name, const Spaces& spaces, const std::string& line) {
+  const Method& method = *find_named(catalogue().methods, name);
   Options options = flags(line);
-  const MethodSettings settings = MethodSettings::read(*find_named(methods(), method), spaces, options);
-  options.reject_unread(method);
-  return settings;
+  for (const std::string& changed : method.defaults) options.suggest_lines(changed);
+  Recipe recipe = method.rule(method, spaces, options);
+  options.reject_unread(name);
+  return recipe;
 }
 
 // One for each twin, with random weights in place of a pre-training.
-inline std::vector<Expert> random_experts(const RuleSettings& settings, const Spaces& spaces) {
+inline std::vector<Expert> random_experts(const Recipe& recipe, const Spaces& spaces) {
   std::vector<Expert> experts;
   Rng rng(77);
-  for (int i = 0; i < spaces.twins; ++i) {
-    const Expert& expert = experts.emplace_back(settings, spaces.own);
-    for (Network* network : {expert.actor.get(), expert.critic.get()}) {
-      for (Weights::Tensor& tensor : network->weights.tensors()) {
+  for (int i = 0; recipe.pretraining && i < spaces.twins; ++i) {
+    for (const NetworkPtr& network : experts.emplace_back(recipe.pretraining->blank_expert()).networks) {
+      for (Weights::Tensor& tensor : network->weights.tensors())
         randomise(tensor.node.value, rng, -0.4F, 0.4F);
-      }
     }
   }
   return experts;
 }
 
 struct Trainer {
-  Trainer(const std::string& method, const Spaces& spaces, const std::string& line = "",
-          std::uint64_t seed = 1)
-      : settings(method_settings(method, spaces, line)),
-        work(spaces, 10'000, Rng(seed)),
-        observations(spaces.agents * spaces.observation()),
-        next_observations(observations),
-        actions(spaces.agents * kActions),
-        rewards(spaces.agents) {
-    if (settings.base == Rule::kValueMixing) {
-      learner = make_learner(settings, {}, work);
-      return;
-    }
-    // As make_learner does, but keeping hold of the networks.
-    std::unique_ptr<ActorCritic> rule = make_actor_critic(settings.base, settings.rule, work);
-    base = rule.get();
-    if (settings.ddma) experts = random_experts(settings.rule, spaces);
-    learner = settings.ddma ? make_ddma(*settings.ddma, std::move(rule), experts, work) : std::move(rule);
+  Trainer(const std::string& method, const Env& env, const std::string& line = "", std::uint64_t seed = 1)
+      : recipe(recipe_of(method, env.spaces(), line)),
+        experts(random_experts(recipe, env.spaces())),
+        training(env, {100'000, env.spaces().episode_length, 0, 0}, Rng(seed), seed, recipe.make, experts) {}
+
+  void train(int steps) {
+    for (int step = 0; step < steps; ++step) training.step();
   }
 
-  Observations current(Tape& tape) const {
-    return Observations::from(tape, work.spaces, observations.data(), 1);
-  }
+  Learner& learner() const { return training.learner(); }
 
-  // From `observations` to `actions`.
-  void act() {
-    const Tape::Scope scope(work.tape);
-    const Observations o = current(work.tape);
-    for (int i = 0; i < work.spaces.agents; ++i) {
-      learner->act(i, o[i], learner->exploration(i, o[i], clock), {&actions[i * kActions], kActions});
-    }
-  }
-
-  void learn(bool terminal, bool ends_episode) {
-    ++clock.steps;
-    clock.episodes += ends_episode ? 1 : 0;
-    learner->learn({observations, actions, rewards, next_observations, terminal, ends_episode}, clock);
-  }
-
-  // Every episode is taken to last exactly the time limit.
-  void train(Env& env, int steps) {
-    const int length = work.spaces.episode_length;
-    for (int step = 0; step < steps; ++step) {
-      if (clock.steps % length == 0) env.reset(world);
-      env.observe(observations);
-      act();
-      const bool terminal = env.step(actions, rewards, world);
-      env.observe(next_observations);
-      learn(terminal, (clock.steps + 1) % length == 0);
-    }
+  // The actors and critics, of DDMA too.
+  ActorCritic& base() const {
+    const auto* const ddma = dynamic_cast<Ddma*>(&learner());
+    return ddma != nullptr ? ddma->base() : dynamic_cast<ActorCritic&>(learner());
   }
 
   // A column's mean since the last call.
-  std::optional<double> take(Diagnostics::Column column) {
-    return parse_real(split(work.diagnostics.take_cells(), ',')[1 + column]);
+  std::optional<double> take(const std::string& column) {
+    Log& log = training.workspace().log;
+    return parse_real(log.take_cells().at(log.column(column)));
   }
 
-  MethodSettings settings;
-  Workspace work;
+  Recipe recipe;
   std::vector<Expert> experts;
-  std::unique_ptr<Learner> learner;
-  ActorCritic* base = nullptr;
-  Clock clock;
-  Rng world{5};
-  Floats observations, next_observations, actions, rewards;
+  Training training;
 };
 
 }  // namespace ddma::test

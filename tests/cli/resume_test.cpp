@@ -6,8 +6,7 @@ namespace {
 
 // Starts a run in the folder a, too long to end by itself, and waits for a file. Its process is $!.
 std::string started(const std::string& train, const std::string& awaited) {
-  return train + "--steps 1e7 --checkpoint-every 0 --out a &\nn=0; until " + awaited +
-         " || [ $((n += 1)) -gt 6000 ]; do sleep 0.01; done\n";
+  return started_until(train + "--steps 1e7 --checkpoint-every 0 --out a", awaited);
 }
 
 const std::string kAnyCheckpoint = "ls a/checkpoint-*.bin >/dev/null 2>&1";
@@ -16,7 +15,7 @@ const std::string kTeamCheckpoint = "ls a/checkpoint-[1-9]??*.bin >/dev/null 2>&
 int latest_checkpoint(const Shell& sh) {
   int latest = -1;
   for (const auto& [name, bytes] : sh.files("a")) {
-    if (name.starts_with("checkpoint-") && name.ends_with(".bin")) {
+    if (name.starts_with("checkpoint-") && name.ends_with(".bin") && !has(name, "last")) {
       latest = std::max(latest, std::stoi(name.substr(11)));
     }
   }
@@ -73,12 +72,12 @@ TEST(a_second_process_is_kept_out) {
   check_resumes(sh, kMaddpg);
 }
 
-// The limit lets the text files through, and stops the binary ones.
+// The limit lets the text files through, and stops the binary ones. Outside POSIX mode, bash counts it in KB.
 TEST(a_full_disk_loses_nothing) {
   const Shell sh;
-  const std::string full = "ulimit -f 4; " + kMaddpg;
+  const std::string full = "bash +o posix -c 'ulimit -f 2; exec \"$@\"' - " + kMaddpg;
   sh.run(full + "--steps 100 --checkpoint-every 0 --out a", 1, {"cannot write", "checkpoint"});
-  sh.run(full + "--steps 100 --out a", 1, {"cannot write", "policy.bin"});
+  sh.run(full + "--steps 100 --out a", 1, {"cannot write", "best.bin"});
   sh.run(kMaddpg + "--steps 100 --out a && " + kMaddpg + "--steps 100 --out short");
   sh.check_same("a", "short");
 
@@ -116,29 +115,72 @@ TEST(more_is_added_and_less_discards_nothing) {
   sh.run(reproduce + "--seeds 2 --steps 50 --out a", 0, {"Training 2 run(s)", "2 already done"});
   sh.run(reproduce + "--seeds 2 --steps 150 --out a", 0, {"Training 4 run(s)"});
   sh.run(reproduce + "--seeds 2 --steps 150 --out b");
-  sh.check_same("a", "b");
+  sh.check_same("a/runs", "b/runs");
+  sh.check_same("a", "b", true);
+  const auto before = sh.files("a");
   CHECK(!has(sh.run(reproduce + "--seeds 1 --steps 100 --out a 2>&1"), "Training"));
-  sh.check_same("a", "b");
+  CHECK(sh.files("a") == before);
 }
 
 TEST(other_settings_are_refused_with_the_difference) {
   const Shell sh;
-  const std::string sweep = "ddma sweep --env corridor --algo vdn --seeds 1 --steps 50" + kTiny;
-  sh.run(kMaddpg + "--steps 50 --out a && " + sweep + "--out r && mkdir typed");
+  const std::string reproduce = "ddma reproduce fig6a --seeds 1 --steps 50 --rounds 2" + kTinyDdma;
+  sh.run(kMaddpg + "--steps 50 --out a && " + reproduce + "--out r && mkdir typed");
   sh.refuses(kMaddpg + "--gamma 0.5 --out a", {"gamma is 0.95 there and 0.5 here"});
   sh.refuses(kMaddpg + "--seed 2 --out a", {"seed is 1 there and 2 here"});
-  sh.refuses(sweep + "--gamma 0.5 --out r", {"gamma is 0.99 there and 0.5 here"});
-  sh.refuses(sweep + "--out a", {"single run"});
+  sh.refuses(reproduce + "--gamma 0.5 --out r", {"gamma is 0.99 there and 0.5 here"});
+  sh.refuses(reproduce + "--out a", {"single run"});
   sh.refuses(kMaddpg + "--out r", {"not a run's folder"});
   sh.write("typed/settings.txt", "# my notes\ngamma = 0.5\n");
-  sh.refuses(sweep + "--out typed", {"settings.txt"});
+  sh.refuses(kMaddpg + "--out typed", {"settings.txt"});
 
-  sh.run(
-      "for d in a r; do sed 's/^arithmetic.*/arithmetic = 999/' $d/settings.txt >new; mv new "
-      "$d/settings.txt; done");
+  sh.run("sed 's/^arithmetic.*/arithmetic = 999/' a/settings.txt >new; mv new a/settings.txt");
   sh.refuses(kMaddpg + "--out a", {"arithmetic is 999 there"});
-  sh.refuses(sweep + "--out r", {"arithmetic is 999 there"});
+  sh.refuses(reproduce + "--arithmetic 999 --out r", {"arithmetic is 1 there"});
   sh.refuses("ddma train --config a/settings.txt", {"arithmetic 999"});
+}
+
+TEST(a_kept_state_goes_on_to_the_same_bytes) {
+  const Shell sh;
+  // 130 falls between evaluations, and that last one must leave no trace in the longer run.
+  sh.run(kDdma + "--steps 130 --keep-state --out a && cp -R a kept");
+  CHECK(split_lines(sh.read("a/curve.csv")).back().starts_with("130,"));
+  sh.run(kDdma + "--steps 130 --out a", 0, {"already trained"});
+  sh.check_same("a", "kept");
+  CHECK(!has(sh.run(kDdma + "--steps 300 --out a 2>&1"), "starting again"));
+  sh.run(kDdma + "--steps 300 --out unbroken");
+  sh.check_same("a", "unbroken");
+
+  sh.run(kDdma + "--steps 130 --out b && " + kDdma + "--steps 300 --out b", 0,
+         {"starting again", "pre-training reused", "--keep-state"});
+  sh.check_same("b", "unbroken");
+}
+
+TEST(a_run_can_be_watched_and_used_before_it_ends) {
+  const Shell sh;
+  const std::string log =
+      sh.run("{ " + started_until(kMaddpg + "--steps 1e8 --out a 2>log", "grep -q latest log") +
+             "cp a/curve.csv so-far; kill $!; wait $!; cat log; } 2>/dev/null");
+  CHECK(has(log, "latest return -"));
+  CHECK(split_lines(sh.read("so-far")).size() > 2 && sh.read("a/curve.csv").starts_with(sh.read("so-far")));
+
+  const std::string step = to_text(latest_checkpoint(sh));
+  sh.run("cp -R a b && " + kMaddpg + "--out b --steps " + step);
+  CHECK(sh.run("ddma eval a --episodes 5") == sh.run("ddma eval b --episodes 5"));
+  sh.run("ddma play a && ddma eval a --best --episodes 5", 0, {"best policy"});
+}
+
+// Either would take minutes to reach the end of a step.
+TEST(a_stop_signal_ends_a_long_evaluation_or_a_long_update) {
+  const Shell sh;
+  const std::string evaluating =
+      "ddma train --env navigation --algo maac --eval-episodes 100000 --episode-length 9999";
+  sh.run(started_until(evaluating + " --out a", "[ -e a/settings.txt ]") + "sleep 0.2; kill $!; wait $!",
+         143);
+  CHECK(latest_checkpoint(sh) == 0);
+  const std::string updating =
+      "ddma train --env corridor --algo mapg --rounds 10000 --batch 65536 --width 256";
+  sh.run(started_until(updating + " --out b", "[ -e b/settings.txt ]") + "sleep 0.5; kill $!; wait $!", 143);
 }
 
 TEST(damaged_results_are_named_and_trained_again) {
@@ -149,7 +191,7 @@ TEST(damaged_results_are_named_and_trained_again) {
   sh.run("ddma eval a", 1, {"policy.bin is damaged"});
   sh.run(train, 0, {"policy.bin is damaged"});
   sh.check_same("a", "sound");
-  for (const std::string file : {"policy.bin", "curve.csv"}) {
+  for (const std::string file : {"policy.bin", "curve.csv", "record.txt"}) {
     sh.write("a/" + file, sh.read("a/" + file).substr(0, 120));
     sh.run(train, 0, {file + " is damaged"});
     sh.check_same("a", "sound");

@@ -1,4 +1,5 @@
 // What each command writes, and that a run's bytes depend on its settings alone.
+#include "core/csv.h"
 #include "tests/cli/shell.h"
 
 namespace ddma::test {
@@ -11,7 +12,8 @@ TEST(train_writes_its_files) {
   const std::string folder = "results/runs/navigation-maddpg-paper-seed1";
   sh.run(kMaddpg + "--steps 100", 0, {"at step 100", folder});
   const auto files = sh.files(folder);
-  CHECK(files.size() == 3 && files.at("policy.bin").starts_with("ddma policy 1\n"));
+  CHECK(files.size() == 6 && has(files.at("curve.svg"), "maddpg on navigation") &&
+        files.at("policy.bin").starts_with("ddma policy 1\n"));
   CHECK(has(files.at("settings.txt"), "\nsteps = 100\n"));
   const Strings curve = split_lines(files.at("curve.csv"));
   CHECK(curve.size() == 4 && curve[0].starts_with("step,return,"));
@@ -78,7 +80,8 @@ TEST(a_diverged_run_is_named_and_the_others_go_on) {
          {"vdn", "seed 1", "diverged at step "});
   CHECK(fs::exists(sh / "r/runs/corridor-ddma-seed1/policy.bin"));
   CHECK(has(sh.read("r/sweep-corridor.csv"), "\nvdn value-rate=0.001,1,100,"));
-  sh.run("ddma verify r; test $? = 1", 0, {"diverged at step ", "2 passed, 1 failed"});
+  sh.run("ddma verify r", 0, {" 0 failed"});
+  sh.run(kMaddpg + "--steps 50 --seed 3 --out a && ls a/diverged-*.txt a/diverged-*.csv");
 }
 
 TEST(a_sweep_gives_each_setting_to_the_methods_that_have_it) {
@@ -94,8 +97,20 @@ TEST(a_sweep_gives_each_setting_to_the_methods_that_have_it) {
   CHECK(fs::exists(sh / "r/runs/corridor-vdn-seed1/policy.bin"));
   sh.refuses("ddma sweep --env corridor --algo vdn,qmix --detector-percentile 40,80",
              {"--detector-percentile"});
-  sh.refuses("ddma sweep --env corridor --algo vdn,maddpg", {"maddpg does not fit"});
+  sh.refuses("ddma sweep --env corridor --algo maac,maddpg", {"maac does not fit", "maddpg does not fit"});
   sh.refuses("ddma sweep --env corridor --algo ddma --tau 0,01", {"--tau", "inside a number"});
+}
+
+TEST(a_sweep_skips_what_does_not_fit_and_takes_maps) {
+  const Shell sh;
+  sh.write("one", "0..1\nB..A\n");
+  sh.write("two", "0.#.1\n.._..\nB.#.A\n.....\n.....\n");
+  sh.run("ddma sweep --env corridor,defense --algo vdn,maddpg --map one,two --seeds 1 --steps 50 --out r" +
+             kTiny,
+         0, {"Training 3 run(s)", "Skipped, as maddpg does not fit corridor", "vdn does not fit defense"});
+  const Table rows = read_csv(sh / "r/summary.csv", {"task", "rank", "algo"});
+  CHECK(rows.size() == 3 && rows[0][2].starts_with("vdn grid=") && rows[0][2] != rows[1][2]);
+  for (const Strings& row : rows) CHECK(row[1] == "1");
 }
 
 TEST(listed_commands_and_report_equal_one_machine) {
@@ -143,6 +158,11 @@ TEST(a_borrowed_pretraining_equals_ones_own) {
   sh.refuses(train + "source --env defense --width 6", {"does not fit", "navigation"});
   sh.refuses(train + "plain --env navigation", {"plain", "pretrained.bin"});
   sh.refuses(kMaddpg + "--pretrained source", {"--pretrained"});
+  const std::string borrowing = train + "source --env navigation --width 6 --steps 0 --out c ";
+  sh.refuses(borrowing + "--pretrain-steps 90k", {"--pretrain-steps", "has 60"});
+  sh.refuses(borrowing + "--twin-reward nearest", {"--twin-reward", "has all"});
+  sh.run(borrowing);
+  CHECK(has(sh.read("c/settings.txt"), "\npretrain-steps = 60\n"));
   sh.refuses(kDdma + "--steps 100 --pretrained other --out a", {"pretrained-checksum"});
   sh.write("source/pretrained.bin", sh.read("other/pretrained.bin"));
   sh.refuses("ddma train --config a/settings.txt", {"pretrained-checksum"});
@@ -173,7 +193,11 @@ TEST(eval_and_play_take_a_run_or_a_yardstick) {
   for (const char* file : {"episode.svg", "grid.svg"}) CHECK(has(sh.read(file), "<animate"));
   sh.refuses("ddma eval", {"a run's folder"});
   sh.refuses("ddma eval nowhere", {"nowhere"});
-  sh.refuses("ddma eval a --agents 4", {"--agents"});
+  sh.refuses("ddma eval a --agents 4", {"--agents", "would differ"});
+  sh.refuses("ddma eval a --gamma 0.5", {"--gamma", "episode-length"});
+  sh.refuses("ddma eval a --twin-reward nearest", {"--twin-reward"});
+  sh.run("ddma play a --episode-length 25 --out long.svg");
+  CHECK(has(sh.read("long.svg"), "in 25 steps") && has(sh.read("episode.svg"), "in 10 steps"));
   sh.refuses("ddma eval --env corridor --policy best", {"'best'", "scripted"});
   sh.refuses("ddma play a --out a/policy.bin", {".svg"});
 }
@@ -187,17 +211,48 @@ TEST(bench_covers_every_method_on_every_task) {
   for (std::size_t i = 1; i < lines.size(); ++i) CHECK(parse_real(split(lines[i], ',')[2]).value_or(0) > 0);
 }
 
-TEST(verify_catches_a_changed_digit) {
+TEST(the_best_policy_can_be_asked_for_and_is_exported) {
   const Shell sh;
-  sh.run("ddma reproduce fig7d --seeds 1 --steps 100 --out r" + kTinyDdma + "&& rm -r r/runs");
-  sh.run("ddma verify r", 0, {"3 passed, 0 failed"});
-  std::string csv = sh.read("r/fig7d.csv");
-  csv[csv.size() - 2] ^= 1;
-  sh.write("r/fig7d.csv", csv);
-  sh.run("ddma verify r; test $? = 1", 0, {"DIFFERS", "ddma-n-seed1", "step 100", "2 passed, 1 failed"});
-  sh.run("ddma verify r --steps 50");
-  sh.run("sed 's/^arithmetic.*/arithmetic = 999/' r/settings.txt >edited && mv edited r/settings.txt");
-  sh.refuses("ddma verify r", {"arithmetic 999"});
+  sh.run("ddma sweep --env navigation --algo maddpg --seeds 1 --steps 400 --actor-rate 0.01 --out r" + kTiny);
+  const std::string run = "r/runs/navigation-maddpg-seed1";
+  const Table curve = read_csv(sh / (run + "/curve.csv"), {"step", "return"});
+  const auto worse = [](const Strings& a, const Strings& b) { return parse_real(a[1]) < parse_real(b[1]); };
+  const std::string step = (*std::max_element(curve.begin(), curve.end(), worse))[0];
+  CHECK(step != "400");
+  sh.run(kMaddpg + "--actor-rate 0.01 --out then --steps " + step +
+         " && ddma eval then --episodes 10 --csv then.csv");
+  sh.run("ddma eval --best " + run + " --episodes 10 --csv best.csv", 0, {"best policy, at step " + step});
+  CHECK(sh.read("best.csv") == sh.read("then.csv"));
+
+  const std::string json = sh.run("ddma report r --marl-eval out.json >/dev/null && cat out.json");
+  const std::string absolute = split(split(json.substr(json.find("absolute_metrics")), '[')[1], ']')[0];
+  CHECK_NEAR(*parse_real(absolute), *parse_real(read_csv(sh / "best.csv", {"measure", "mean"})[0][1]), 1e-4);
+}
+
+TEST(a_ci_job_gets_files_and_exit_codes) {
+  const Shell sh;
+  const std::string eval =
+      "ddma eval --env corridor --policy scripted --episodes 2 --csv e.csv --min-return ";
+  sh.run(eval + "30 && " + eval + "-5");
+  sh.run(eval + "30.5", 1, {"below --min-return 30.5"});
+  CHECK(sh.read("e.csv").starts_with("measure,mean,low,high,episodes\nreturn,30.0000,30.0000,30.0000,2\n"));
+  sh.run("ddma smoke corridor/vdn corridor/qmix --junit a.xml && ddma smoke corridor/vdn --junit a.xml");
+  CHECK(has(sh.read("a.xml"), R"(tests="1" failures="0")") &&
+        has(sh.read("a.xml"), R"(name="corridor/vdn")"));
+}
+
+TEST(every_smoke_case_has_a_recorded_hash) { CHECK(!has(Shell().run("ddma smoke"), "is new")); }
+
+TEST(tables_fit_in_80_columns) {
+  const Shell sh;
+  const std::string all = sh.run(
+      "ddma --help; ddma list; ddma help sweep; ddma help verify; ddma help eval;"
+      "ddma reproduce fig7a --seeds 2 --steps 50 --out r" +
+      kTinyDdma + "&& ddma verify r");
+  for (const std::string& line : split_lines(all)) {
+    const Context context(line);
+    CHECK(line.size() <= 80);
+  }
 }
 
 }  // namespace

@@ -27,17 +27,23 @@ inline bool has(const std::string& text, const std::string& part) {
   return text.find(part) != std::string::npos;
 }
 
+// Starts a command in the background, and waits until a test holds. Its process is $!.
+inline std::string started_until(const std::string& command, const std::string& test) {
+  return command + " &\nn=0; until " + test + " || [ $((n += 1)) -gt 6000 ]; do sleep 0.01; done\n";
+}
+
 class Shell {
  public:
   explicit Shell(const std::string& name = "work") : folder_(root_ / name) { fs::create_directory(folder_); }
 
-  // Runs a script in which `ddma` is the program. It must end with this status and print these parts, on
-  // stderr if it fails. Returns its stdout.
+  // Runs a script in which `ddma` and the examples are commands. It must end with this status and print these
+  // parts, on stderr if it fails. Returns its stdout.
   std::string run(const std::string& script, int status = 0, const Strings& parts = {}) const {
     const auto quoted = [](const fs::path& path) { return shell_quote(path.string()); };
-    const std::string command = "PATH=" + quoted(fs::path(DDMA_BINARY).parent_path()) + ":$PATH; cd " +
-                                quoted(root_.path()) + " && { (cd " + quoted(folder_) + " || exit\n" +
-                                script + "\n) >stdout 2>stderr; printf $? >status; }";
+    const std::string command = "PATH=" + quoted(fs::path(DDMA_BINARY).parent_path()) + ":" +
+                                quoted(DDMA_EXAMPLES_DIR) + ":$PATH; cd " + quoted(root_.path()) +
+                                " && { (cd " + quoted(folder_) + " || exit\n" + script +
+                                "\n) >stdout 2>stderr; printf $? >status; }";
     CHECK(std::system(command.c_str()) == 0);
     std::string out = read_text(root_ / "stdout");
     const std::string err = read_text(root_ / "stderr");
@@ -78,8 +84,19 @@ class Shell {
     return found;
   }
 
-  void check_same(const std::string& one, const std::string& other) const {
-    const auto left = files(one), right = files(other);
+  // The files of a report, which are those at the top of its folder.
+  std::map<std::string, std::string> views(const std::string& name) const {
+    auto found = files(name);
+    std::erase_if(found, [](const auto& file) {
+      return has(file.first, "/") || file.second.empty() ||
+             contains({"listed.csv", "settings.txt"}, file.first);
+    });
+    return found;
+  }
+
+  void check_same(const std::string& one, const std::string& other, bool only_views = false) const {
+    const auto left = only_views ? views(one) : files(one), right = only_views ? views(other) : files(other);
+    CHECK(!left.empty());
     const Context folders(one + " and " + other);
     for (const auto* side : {&left, &right}) {
       for (const auto& file : *side) {

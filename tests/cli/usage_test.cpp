@@ -31,12 +31,14 @@ TEST(unknown_names_are_refused_with_the_valid_ones) {
   sh.refuses(kTrain + "--stpes 5", {"--stpes", "steps"});
   sh.refuses(kTrain + "-steps 5", {"'-steps'"});
   sh.refuses(kTrain + "--detector-percentile 50", {"--detector-percentile", "maddpg"});
+  sh.refuses(kTrain + "--twin-reward nearest", {"--twin-reward", "maddpg"});
+  sh.refuses("ddma train --env corridor --algo ddma-n --targets random", {"--targets", "ddma-n"});
   sh.refuses("ddma reproduce fig9", {"'fig9'", "fig5a"});
   sh.refuses("ddma reproduce fig5a --agents 4", {"--agents"});
   sh.refuses("ddma reproduce --seed 4", {"--seeds"});
   sh.refuses("ddma smoke --fast", {"--fast", "jobs"});
   sh.refuses("ddma report", {"a folder is needed"});
-  sh.refuses("ddma verify nowhere", {"nowhere", "plan.csv"});
+  sh.refuses("ddma verify nowhere", {"nowhere", "no records"});
 }
 
 TEST(bad_values_are_refused) {
@@ -50,6 +52,7 @@ TEST(bad_values_are_refused) {
   sh.refuses(kTrain + "--seed 18446744073709551616", {"--seed"});
   sh.refuses(kTrain + "--seed 1 --seed 2", {"--seed", "twice"});
   sh.refuses(kTrain + "--self-touch maybe", {"--self-touch", "'maybe'"});
+  sh.refuses(kTrain + "--self-touch=", {"--self-touch needs a value"});
   sh.refuses("ddma reproduce --quick=maybe", {"--quick", "'maybe'"});
   sh.refuses("ddma reproduce --jobs 0", {"--jobs"});
   sh.refuses("ddma reproduce --first-seed 18446744073709551615 --seeds 2", {"--first-seed"});
@@ -81,6 +84,7 @@ TEST(usual_spellings_mean_what_people_intend) {
   planned("--protocol released --self-touch 0", "--self-touch false ");
   sh.run("ddma reproduce --list --quick Fig6a", 0,
          {"--seed 2 ", "--steps 50000 ", "results/paper-quick/runs"});
+  CHECK(split_lines(sh.run("ddma reproduce --list fig6a --self-touch fig7d")).size() == 20 + 3 * 4);
 }
 
 TEST(a_runs_own_settings_repeat_it) {
@@ -88,7 +92,7 @@ TEST(a_runs_own_settings_repeat_it) {
   sh.run(kDdma + "--steps 100 --seed 7 --protocol released --out a");
   sh.run("ddma train --config a/settings.txt --out b");
   sh.check_same("a", "b");
-  sh.run("ddma train --config a/settings.txt --seed 8 --out c");
+  sh.run("ddma train --config a/record.txt --seed 8 --out c");
   sh.run(kDdma + "--steps 100 --seed 8 --protocol released --out d");
   sh.check_same("c", "d");
 }

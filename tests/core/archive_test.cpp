@@ -24,7 +24,7 @@ struct Sample {
 Sample filled() { return {7, -0.1, "two\nlines", {1.5F, -2, 1e-30F}, Rng(5)}; }
 
 void save(const std::filesystem::path& path, Sample sample) {
-  save_archive(path, "sample", [&](Archive& archive) { archive(sample); });
+  save_archive(path, "sample", 1, [&](Archive& archive) { archive(sample); });
 }
 
 void load(const std::filesystem::path& path, Sample& sample, const std::string& kind = "sample") {

@@ -102,6 +102,18 @@ TEST(a_flag_that_nothing_reads_is_refused_with_those_that_are) {
   CHECK_THROWS(from.reject_unread("train"), UsageError, "--stpes is not a setting of train. Valid: steps");
 }
 
+TEST(an_empty_value_is_never_read_as_true) {
+  for (const Strings& flags : {Strings{"--focus="}, Strings{"--focus", ""}, Strings{"--focus", " "}}) {
+    CHECK_THROWS(parse(flags), UsageError, "--focus needs a value");
+  }
+}
+
+TEST(a_setting_that_saved_text_lacks_ignores_later_suggestions) {
+  Options from = Options::from_saved("rate = 0.5", "f");
+  from.suggest("steps", "10");
+  CHECK(steps(from) == 7 && rate(from) == 0.5F);
+}
+
 TEST(a_saved_value_reads_back_exactly) {
   Options from = parse({"--rate", "0.123456789", "--steps", "1_000"});
   const float typed = from.real("rate", 0, {0, 1}, "");

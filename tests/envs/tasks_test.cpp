@@ -258,7 +258,7 @@ TEST(a_long_corridor_holds_one_car_and_a_parked_car_is_not_counted_again) {
   for (int t = 0; t < 3; ++t) CHECK(step(kRight, kStay) == 0);
   for (int t = 0; t < 3; ++t) CHECK(step(kLeft, kLeft) == 0);
   CHECK(step(kLeft, kLeft) == 30);
-  CHECK(dynamic_cast<Corridor&>(*env).visits() == std::vector<std::int64_t>{1, 1, 2, 2, 5, 1});
+  CHECK(env->tables().at("visits") == "row,col,visits\n0,0,1\n0,1,1\n0,2,2\n0,3,2\n0,4,5\n0,5,1\n");
 }
 
 TEST(maps_ignore_spaces_blank_lines_and_case) {

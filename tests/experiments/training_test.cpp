@@ -1,7 +1,8 @@
 // What the training loop hands to a learner, and what the replay then holds.
 #include "experiments/training.h"
 
-#include "tests/helpers.h"
+#include "experiments/run.h"
+#include "tests/catalogue.h"
 
 namespace ddma::test {
 namespace {
@@ -108,6 +109,76 @@ TEST(every_stored_transition_is_one_real_step) {
     const auto& shadow = dynamic_cast<const Shadow&>(training.learner());
     CHECK(shadow.time_limits > 1 && (shadow.goals > 1 || !env->spaces().discrete));
     CHECK(training.steps() == 170 && split_lines(training.curve()).size() == 2 + 170 / 23);
+    training.close();
+    CHECK(split_lines(training.curve()).back().starts_with("170,") &&
+          training.returns().size() == 2 + 170 / 23);
+  }
+}
+
+std::string policy_of(Run& run) {
+  return state_bytes([&](Archive& archive) { run.training().learner().policy_state(archive); });
+}
+
+const std::string kSmall =
+    "--env navigation --algo maddpg --width 6 --batch 4 --episode-length 5 --eval-every 20";
+
+TEST(the_best_policy_is_that_of_the_best_evaluation) {
+  Run whole(run_settings(kSmall + " --steps 200"));
+  whole.finish();
+  const std::vector<float>& returns = whole.training().returns();
+  const std::int64_t step = 20 * (std::max_element(returns.begin(), returns.end()) - returns.begin());
+  CHECK(whole.training().best().step == step && step < 200);
+  Run until_then(run_settings(kSmall + " --steps " + to_text(step)));
+  until_then.finish();
+  CHECK(whole.training().best().policy == policy_of(until_then) && policy_of(whole) != policy_of(until_then));
+}
+
+TEST(a_checkpoint_outlives_one_more_logged_column) {
+  const RunSettings plain = run_settings(kSmall + " --steps 100");
+  RunSettings logging = plain;
+  logging.recipe.make = [&](Workspace& work) {
+    work.log.column("extra");
+    return plain.recipe.make(work);
+  };
+  Run before(plain), resumed(logging), unbroken(logging);
+  while (before.team_steps() < 50) before.step();
+  load_state_bytes(state_bytes([&](Archive& a) { a(before); }), [&](Archive& a) { a(resumed); });
+  resumed.finish();
+  unbroken.finish();
+  CHECK(split_lines(resumed.training().curve())[0].ends_with(",extra"));
+  CHECK(resumed.training().curve() == unbroken.training().curve() &&
+        policy_of(resumed) == policy_of(unbroken));
+}
+
+std::string value_in(const Method& method, const std::string& line, const std::string& name) {
+  const Catalogue own = {tasks(), {method}, catalogue().protocols};
+  return RunSettings::read_all(flags(line + " --algo " + method.name), own).find(name)->value;
+}
+
+TEST(a_copy_or_a_variant_of_a_method_keeps_its_protocol_defaults) {
+  Method copy = kDdma;
+  copy.name = "mine";
+  const std::string tuned = "--env navigation --protocol tuned";
+  CHECK(value_in(copy, tuned, "twin-reward") == "assigned" && value_in(copy, tuned, "alpha-start") == "3.5");
+  const Method variant = kDdmaE.variant("mine", "Mine", "", {"gamma = 0.5", "steps = 7"});
+  CHECK(value_in(variant, tuned, "pretrain-steps") == "8000" && value_in(variant, tuned, "focus") == "off");
+  CHECK(value_in(variant, tuned, "gamma") == "0.5" && value_in(variant, tuned, "steps") == "7");
+}
+
+TEST(every_default_of_a_protocol_reaches_some_run) {
+  for (const Protocol& protocol : catalogue().protocols) {
+    const std::vector<RunSettings> pairs = every_pair(catalogue(), flags("--protocol " + protocol.name));
+    for (const Protocol::Defaults& some : protocol.defaults) {
+      const Options lines = Options::from_lines(some.lines, "");
+      for (const auto& given : lines.given()) {
+        const Context context(protocol.name + ": " + given.first);
+        CHECK(std::any_of(pairs.begin(), pairs.end(), [&](const RunSettings& s) {
+          return s.find(given.first) != nullptr &&
+                 (some.tasks.empty() || contains(s.task->families(), some.tasks)) &&
+                 (some.methods.empty() || some.methods == s.method->family);
+        }));
+      }
+    }
   }
 }
 

@@ -21,9 +21,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   specimen.write_edited(file, {data + 1, size - 1});
   std::ofstream(folder.path / kSettingsFile) << specimen.settings.text();
   try {
-    const StoredPolicy policy(folder.path);
-    play_episodes(*policy.settings().env, greedy_policy(policy.learner()), evaluation_rng(1), 1,
-                  [&](const Env& env) { interaction_strengths(policy.learner(), env); });
+    const StoredPolicy policy(folder.path, test::catalogue());
+    film_episode(*policy.settings().env, greedy_policy(policy.learner()), &policy.learner(),
+                 evaluation_rng(1), 9);
   } catch (const UsageError&) {
   } catch (const DamagedFile&) {
   } catch (const Diverged&) {

@@ -4,7 +4,7 @@
 
 #include "core/errors.h"
 #include "envs/corridor/grid.h"
-#include "experiments/footprint.h"
+#include "tests/catalogue.h"
 
 using namespace ddma;
 
@@ -21,7 +21,7 @@ std::string spelled_out(std::span<const std::uint8_t> bytes, const RunSettings& 
 }
 
 void use(const RunSettings& settings) {
-  estimate_footprint(settings);
+  if (!(settings.bytes() > 0 && settings.flops() >= 0)) std::abort();
   const std::unique_ptr<Env> env = settings.env->clone();
   const Spaces spaces = env->spaces();
   std::vector<float> actions(static_cast<std::size_t>(spaces.agents) * kActions), rewards(spaces.agents);
@@ -36,7 +36,7 @@ void use(const RunSettings& settings) {
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  static const std::vector<RunSettings> pairs = every_pair({});
+  static const std::vector<RunSettings> pairs = every_pair(test::catalogue());
   if (size < 2) return 0;
   const RunSettings& pair = pairs[data[0] % pairs.size()];
   const std::span rest(data + 2, size - 2);
@@ -54,12 +54,12 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     } else {
       options.set("grid", Grid(split_lines(std::string(rest.begin(), rest.end())), "map").text());
     }
-    settings = RunSettings::read_all(options);
+    settings = RunSettings::read_all(options, test::catalogue());
   } catch (const UsageError&) {
     return 0;
   }
   const std::string saved = settings->text();
-  if (RunSettings::read_all(Options::from_lines(saved, "saved")).text() != saved) std::abort();
+  if (RunSettings::parse(saved, "saved", test::catalogue()).text() != saved) std::abort();
   use(*settings);
   return 0;
 }

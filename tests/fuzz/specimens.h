@@ -7,17 +7,21 @@
 
 #include "core/errors.h"
 #include "core/files.h"
-#include "experiments/run_folder.h"
+#include "experiments/store/run_folder.h"
+#include "tests/catalogue.h"
 
 namespace ddma::fuzz {
 
 // Every method on every task, so small that a few steps cross updates, a reset and a detector fit.
 inline std::vector<RunSettings> tiny_runs() {
-  return every_pair(Options::from_lines(
-      "steps=40 \n pretrain-steps=12 \n episode-length=3 \n eval-every=5 \n eval-episodes=1 \n agents=2 \n"
-      "replay-size=6 \n batch=2 \n width=2 \n depth=2 \n update-every=3 \n target-every=2 \n rounds=1 \n"
-      "phase-episodes=1 \n detector-every=2 \n detector-width=2 \n detector-steps=1 \n detector-batch=2",
-      "tiny"));
+  return every_pair(
+      test::catalogue(),
+      Options::from_lines(
+          "steps=40 \n pretrain-steps=12 \n episode-length=3 \n eval-every=5 \n eval-episodes=1 \n agents=2 "
+          "\n"
+          "replay-size=6 \n batch=2 \n width=2 \n depth=2 \n update-every=3 \n target-every=2 \n rounds=1 \n"
+          "phase-episodes=1 \n detector-every=2 \n detector-width=2 \n detector-steps=1 \n detector-batch=2",
+          "tiny"));
 }
 
 struct Folder {
@@ -35,7 +39,7 @@ struct Specimen {
   Specimen(const RunSettings& run, const std::filesystem::path& file, const char* kind,
            const StateList& state)
       : settings(run) {
-    save_archive(file, kind, [&](Archive& archive) {
+    save_archive(file, kind, Archive::kLatestFormat, [&](Archive& archive) {
       archive(settings.text());
       state(archive);
     });

@@ -287,5 +287,13 @@ TEST(adam_reports_divergence) {
   }
 }
 
+TEST(weights_are_not_copied_into_another_shape) {
+  Rng rng(1);
+  Weights wide, narrow;
+  wide.add("w", 2, 40, -1, 1, rng);
+  narrow.add("w", 2, 3, -1, 1, rng);
+  CHECK_THROWS(wide.copy_from(narrow), std::logic_error, "shapes of w");
+}
+
 }  // namespace
 }  // namespace ddma::test

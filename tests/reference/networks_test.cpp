@@ -2,9 +2,8 @@
 #include <map>
 #include <sstream>
 
-#include "algos/methods.h"
 #include "algos/networks/attention.h"
-#include "tests/helpers.h"
+#include "tests/catalogue.h"
 #include "tests/reference/files.h"
 
 namespace ddma::test {
@@ -91,33 +90,29 @@ class Tensors {
 };
 
 // The critic or mixer that a method builds by default, with the file's weights.
-NetworkPtr load_critic(const std::string& method, const std::string& task, std::vector<int> inputs,
-                       Tensors& file) {
-  Options defaults;
-  const MethodSettings settings =
-      MethodSettings::read(*find_named(methods(), method), make_env(task)->spaces(), defaults);
+NetworkPtr load_critic(const std::string& method, std::vector<int> inputs, Tensors& file) {
   Rng rng(1);
-  NetworkPtr critic = settings.rule.critic.build(std::move(inputs), 1, rng);
+  NetworkPtr critic = find_named(catalogue().methods, method)->critic.build(std::move(inputs), 1, rng);
   file.load(*critic);
   return critic;
 }
 
 TEST(proliferative_critic) {
   Tensors file("proliferative-critic.txt");
-  const NetworkPtr critic = load_critic("ddma", "navigation", {15, 15, 15}, file);
+  const NetworkPtr critic = load_critic("ddma", {15, 15, 15}, file);
   file.check(file.take_blocks("pairs", 3), "dq_dpairs", std::cref(*critic));
 }
 
 TEST(maac_critic) {
   Tensors file("maac-critic.txt");
-  const NetworkPtr critic = load_critic("maac", "navigation", {15, 15, 15}, file);
+  const NetworkPtr critic = load_critic("maac", {15, 15, 15}, file);
   file.check(file.take_blocks("pairs", 3), "dq_dpairs", std::cref(*critic));
 }
 
 TEST(g2anet_critic) {
   Tensors file("g2anet-critic.txt");
   file.rename("encoder", "encoder0");
-  const NetworkPtr critic = load_critic("g2anet", "navigation", {15, 15, 15}, file);
+  const NetworkPtr critic = load_critic("g2anet", {15, 15, 15}, file);
   const Vars gumbel = file.take_blocks("gumbel", 2);
   file.check(file.take_blocks("pairs", 3), "dq_dpairs", [&](const Vars& pairs) {
     return dynamic_cast<AttentionCritic&>(*critic).with_gumbel(pairs, gumbel);
@@ -130,7 +125,7 @@ TEST(qmix_mixer) {
   file.cut("w1.b", 2, "w1_", ".b");
   file.rename("b2_hidden", "b2_0");
   file.rename("b2_out", "b2_1");
-  const NetworkPtr mixer = load_critic("qmix", "corridor", {2, 24}, file);
+  const NetworkPtr mixer = load_critic("qmix", {2, 24}, file);
   const Var state = file.take("state");
   file.check({file.take("utilities")}, "dq_dutilities", [&](const Vars& q) {
     return (*mixer)({q[0], state});
