@@ -25,6 +25,8 @@ Work play_command(Options& flags);
 // many_runs.cpp
 Work reproduce_command(Options& flags);
 Work sweep_command(Options& flags);
+
+// report.cpp
 Work report_command(Options& flags);
 
 // Each in its own file.
@@ -39,6 +41,11 @@ Table settings_help(const Catalogue& catalogue);
 // A run's curve.svg: whether it may be written, and writing it.
 void require_room_for_picture(const Job& job);
 void draw_picture(const Job& job, const Record& record);
+
+// Writes the report's files, and prints its summary.
+struct Report;
+void publish(ResultsFolder& folder, const Report& report);
+void print_problems(const Strings& problems);
 
 // Throws if anything that was printed did not arrive, as on a full disk.
 void flush_output();

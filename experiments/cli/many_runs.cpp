@@ -1,4 +1,4 @@
-// reproduce, sweep and report. Every refusal comes before the folder is touched.
+// reproduce and sweep. Every refusal comes before the folder is touched.
 #include <algorithm>
 #include <iostream>
 
@@ -7,7 +7,6 @@
 #include "experiments/batch/sweep.h"
 #include "experiments/cli/commands.h"
 #include "experiments/report/curve_plot.h"
-#include "experiments/report/marl_eval.h"
 #include "experiments/report/report.h"
 
 namespace ddma {
@@ -43,17 +42,6 @@ void drop_chosen(Options& settings, const Strings& names, const std::string& rem
     const auto given = settings.remove(name);
     if (given && given->place.empty()) throw UsageError("--" + name + " does not apply here; " + remedy);
   }
-}
-
-void print_problems(const Strings& problems) {
-  for (const std::string& problem : problems) std::cerr << "ddma: " << problem << "\n";
-}
-
-void publish(ResultsFolder& folder, const Report& report) {
-  write_report(folder, report);
-  std::cout << report.text();
-  if (!report.variants.empty())
-    std::cout << "\nThe files are in " << folder.path().string() << "; start with index.html\n";
 }
 
 // A command that needs nothing but the program.
@@ -172,35 +160,6 @@ Work sweep_command(Options& flags) {
       if (find_named(figures, figure.name) == nullptr) figures.push_back(figure);
     }
     return carry_out(runs, kSweepShelf, figures, batch.folder("sweep"), batch, call);
-  };
-}
-
-Work report_command(Options& flags) {
-  const std::string out = flags.text("out", "", "join the folders' records in this one, and report there");
-  const std::string json =
-      flags.text("marl-eval", "", "also write the curves to this JSON file, for marl-eval");
-  return [=](const Call& call) {
-    if (out.empty() && call.words.size() > 1)
-      throw UsageError("several folders need --out, for the joined report");
-    if (!json.empty()) require_export(json, ".json", kMarlEvalMarks);
-    ResultsFolder folder(out.empty() ? call.words[0] : out, call.catalogue);
-    if (out.empty()) folder.require_existing();
-    folder.inspect_runs();
-    Strings missing = folder.awaited(), notes;
-    for (const std::string& word : out.empty() ? Strings() : call.words) {
-      const ResultsFolder source(word, call.catalogue);
-      source.require_existing();
-      folder.add_all(source);
-      for (const std::string& line : source.awaited()) missing.push_back(word + ": " + line);
-    }
-    const Report report(folder, call.figures);
-    const std::string curves = json.empty() ? "" : marl_eval_json(report.variants, notes);
-    publish(folder, report);
-    if (!json.empty()) write_text(json, curves);
-    for (const std::string& note : notes) std::cerr << "In " << json << ", " << note << ".\n";
-    print_problems(folder.problems());
-    print_problems(missing);
-    return folder.problems().empty() && missing.empty() ? 0 : 1;
   };
 }
 
