@@ -29,6 +29,7 @@ constexpr Command kCommands[] = {
      "train a grid of settings, and rank them"},
     {"report", "DIR [DIR ...]", {1, 9999}, false, report_command,
      "rebuild the figures, verdicts and page from the records"},
+    {"plot", "DIR FIGURE", {1, 2}, false, plot_command, "export one figure as an SVG, styled for a paper"},
     {"eval", kSubject, {0, 1}, true, eval_command, "measure a policy"},
     {"play", kSubject, {0, 1}, true, play_command, "write an episode as an animated SVG"},
     {"list", "", {0, 0}, false, list_command, "show the tasks, methods, figures and protocols"},

@@ -28,6 +28,7 @@ Work sweep_command(Options& flags);
 
 // report.cpp
 Work report_command(Options& flags);
+Work plot_command(Options& flags);
 
 // Each in its own file.
 Work list_command(Options& flags);

@@ -9,8 +9,8 @@
 namespace ddma {
 namespace {
 
-constexpr double kWidth = 680, kMargin = 16, kPanelSide = 316, kCaptionHeight = 30;
-constexpr std::size_t kMostPanels = 8;  // the tables hold every seed
+constexpr double kMargin = 16, kPanelSide = (kFigureWidth - 3 * kMargin) / 2, kCaptionHeight = 30;
+constexpr std::size_t kMostPanels = 4;  // the tables hold every seed
 
 const Grid& grid_of(const Series& series) {
   return dynamic_cast<const Corridor&>(*series.settings->env).grid();
@@ -96,13 +96,13 @@ std::string draw_map(const Grid& grid, const std::map<int, ShadedCell>& shaded) 
       marks += svg_box(corner, size, size, "none", {{"stroke", kInk}, {"stroke-width", 2}});
     }
     if (shaded.contains(cell) && size >= 24) {
-      write(cell, in_cell(grid, cell, 0.5, 0.62), shaded.at(cell).text, 0.28 * size, "middle");
+      write(cell, in_cell(grid, cell, 0.5, 0.7), shaded.at(cell).text, 0.32 * size, "middle");
     }
   }
   for (int car = 0; car < Grid::kCars; ++car) {
     for (const auto& [cell, name] :
          {std::pair(grid.start(car), "start "), std::pair(grid.goal(car), "goal ")}) {
-      write(cell, in_cell(grid, cell, 0.05, 0.22), name + to_text(car), 0.21 * size, "start");
+      write(cell, in_cell(grid, cell, 0.05, 0.28), name + to_text(car), 0.28 * size, "start");
     }
   }
   return element("g", {{"stroke", "#cccccc"}, {"stroke-width", 0.5}}, floor) + marks;
@@ -138,15 +138,13 @@ std::string draw_panels(const FigureRuns& figure, const std::vector<Panel>& pane
     if (i % 2 == 0) bottom += row_height;
     const Pixel corner = {i % 2 == 0 ? kMargin : 2 * kMargin + kPanelSide,
                           bottom - row_height + kCaptionHeight};
-    svg += placed(corner, svg_text({0, -7}, panels[i].caption) + panels[i].svg);
+    svg += placed(corner, svg_text({0, -7}, panels[i].caption, {{"font-size", 11}}) + panels[i].svg);
   }
   if (panels.size() > kMostPanels) {
     note += " The first " + to_text(kMostPanels) + " of " + to_text(panels.size()) + " seeds are drawn.";
   }
-  Strings notes = figure.cautions();
-  notes.push_back(note);
-  return svg_picture(kWidth, bottom + 40, figure.figure.title, svg + placed({kMargin, bottom + 12}, key),
-                     notes);
+  return svg_picture(kFigureWidth, bottom + 40, figure.figure.title,
+                     svg + placed({kMargin, bottom + 12}, key), figure.footnotes({note}));
 }
 
 }  // namespace
@@ -211,8 +209,8 @@ std::string draw_routes(const FigureRuns& figure) {
   for (const Record* run : figure.series[0].with("episode")) {
     const Routes routes(*run, grid);
     panels.push_back(
-        {"Seed " + to_text(run->settings.seed) + ": " + to_text(routes.cars_home) + " home after " +
-             to_text(routes.steps.back()) + " steps; collisions: " + to_text(routes.collisions),
+        {"Seed " + to_text(run->settings.seed) + ": " + to_text(routes.cars_home) + " home in " +
+             to_text(routes.steps.back()) + " steps, " + to_text(routes.collisions) + " collision(s)",
          draw_map(grid, {}) + draw_route(grid, routes.cells[0], 0) + draw_route(grid, routes.cells[1], 1)});
   }
   std::string key = svg_text({160, 10}, "A ring marks where a route ends.");

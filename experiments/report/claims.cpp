@@ -11,17 +11,15 @@ constexpr double kMarginOfReturns = 0.05;  // as a share of scripted minus rando
 // Why these runs cannot settle a claim, whatever they show.
 Strings obstacles(const std::vector<const Series*>& sides, std::size_t seeds) {
   Strings found;
-  const RunSettings& settings = *sides[0]->settings;
-  const auto full = std::llround(*parse_real(settings.find("steps")->default_value));
+  const std::int64_t full = sides[0]->full_budget();
   if (sides[0]->steps < full) {
     found.push_back("shortened budget: " + with_commas(sides[0]->steps) + " of " + with_commas(full) +
                     " steps");
   }
   for (const Series* side : sides) {
-    if (side->diverged.empty()) continue;
-    found.push_back(side->title() + " diverged in " + to_text(side->diverged.size()) + " seed(s)");
+    if (!side->diverged.empty()) found.push_back(side->divergence());
   }
-  const std::size_t fewest = settings.task->fewest_seeds();
+  const std::size_t fewest = sides[0]->settings->task->fewest_seeds();
   if (seeds < fewest) found.push_back("too few usable seeds: " + to_text(seeds) + " of " + to_text(fewest));
   return found;
 }
@@ -101,7 +99,7 @@ std::string count_verdicts(const std::vector<Finding>& findings, bool charged) {
 std::string claims_csv(const std::vector<Finding>& findings) {
   std::string csv = kClaimsColumns + std::string(",margin,changed_settings\n");
   for (const Finding& f : findings) {
-    const Estimate effect = f.effect.value_or(Estimate{NAN, NAN, NAN});
+    const Estimate effect = f.effect.value_or(kNoEstimate);
     csv +=
         csv_line({f.runs->figure.name, f.text(), verdict_name(f.verdict), csv_cell(effect.value),
                   csv_cell(effect.low), csv_cell(effect.high), to_text(f.seeds), f.reason,

@@ -1,24 +1,14 @@
 #include "experiments/report/curve_plot.h"
 
 #include <algorithm>
-#include <cmath>
 
+#include "experiments/report/line_chart.h"
 #include "experiments/report/markup.h"
 
 namespace ddma {
 namespace {
 
-constexpr double kWidth = 680, kLeft = 66, kTop = 40, kPlotWidth = 548, kPlotHeight = 300;
-constexpr double kBottom = kTop + kPlotHeight, kLineHeight = 17;
-constexpr std::size_t kMostPoints = 50, kMostBands = 8, kMostSingleRuns = 60;  // more would hide the means
-
-struct Line {
-  std::string title, colour, dashes;
-  std::size_t block;           // evaluations averaged in each point
-  Sample steps;                // of each point
-  std::vector<Sample> seeds;   // each one's return at each point
-  std::vector<Estimate> mean;  // at each point
-};
+constexpr std::size_t kMostPoints = 50, kMostSingleRuns = 24;  // more would hide the means
 
 // The first value stays alone, since it shows the untrained policy.
 Sample block_means(const Sample& values, std::size_t block) {
@@ -29,39 +19,20 @@ Sample block_means(const Sample& values, std::size_t block) {
   return means;
 }
 
-// Methods keep their own colours, unless two would share one.
-std::vector<Line> smoothed_lines(const std::vector<Series>& all) {
-  constexpr const char* kDashes[] = {"none", "8 3", "2 2", "10 3 2 3", "4 6", "10 3 2 3 2 3"};
-  std::set<int> colours;
-  std::set<std::int64_t> budgets;
-  for (const Series& series : all) {
-    colours.insert(series.settings->method->colour);
-    budgets.insert(series.steps);
+LineChart::Line smoothed_line(const Series& series, const std::vector<Curve>& runs, std::size_t block,
+                              bool with_budget) {
+  const std::string title =
+      series.title() + " (n = " + to_text(runs.size()) +
+      (with_budget ? ", " + with_commas(series.steps) + " steps" : "") +
+      (series.diverged.empty() ? ")" : ", " + to_text(series.diverged.size()) + " more diverged)");
+  LineChart::Line line = {title, series.settings->method->colour, block_means(runs[0].steps, block), {}};
+  for (const Curve& run : runs) line.faint.push_back(block_means(run.returns, block));
+  for (std::size_t i = 0; i < line.xs.size(); ++i) {
+    Sample across;
+    for (const Sample& seed : line.faint) across.push_back(seed[i]);
+    line.ys.push_back(estimate_mean(across));
   }
-  const bool by_method = colours.size() == all.size() && !colours.contains(-1);
-  std::vector<Line> curves;
-  for (const Series& series : all) {
-    const std::size_t style = by_method ? series.settings->method->colour : curves.size();
-    const std::vector<Curve> runs = series.curves();
-    if (runs.empty()) continue;
-    const Sample& steps = runs[0].steps;
-    Line& curve = curves.emplace_back();
-    curve.title =
-        series.title() + " (n = " + to_text(runs.size()) +
-        (budgets.size() > 1 ? ", " + with_commas(series.steps) + " steps" : "") +
-        (series.diverged.empty() ? ")" : ", " + to_text(series.diverged.size()) + " more diverged)");
-    curve.colour = palette(style);
-    curve.dashes = kDashes[style / kPaletteSize % std::size(kDashes)];
-    curve.block = std::max<std::size_t>(1, (steps.size() + kMostPoints - 2) / kMostPoints);
-    curve.steps = block_means(steps, curve.block);
-    for (const Curve& run : runs) curve.seeds.push_back(block_means(run.returns, curve.block));
-    for (std::size_t i = 0; i < curve.steps.size(); ++i) {
-      Sample across;
-      for (const Sample& seed : curve.seeds) across.push_back(seed[i]);
-      curve.mean.push_back(estimate_mean(across));
-    }
-  }
-  return curves;
+  return line;
 }
 
 // By value, with equal ones under one name. There are none unless every curve has the same.
@@ -76,142 +47,52 @@ std::map<double, Strings> reference_lines(const std::vector<Series>& all) {
   return lines;
 }
 
-struct Axes {
-  double steps, low, high;
-
-  // Within the plotting area. Far outliers are pulled in to keep the numbers short.
-  Pixel at(double step, double value) const {
-    return {kPlotWidth * step / steps, kPlotHeight * std::clamp((high - value) / (high - low), -20.0, 20.0)};
-  }
-};
-
 // Each method's lowest tenth of points may fall below the range, so early outliers cannot flatten the rest.
-Axes fit_axes(const FigureRuns& figure, const std::vector<Line>& curves) {
+Range<double> fit_returns(const LineChart& chart) {
   Sample shown;
-  for (const auto& [value, names] : reference_lines(figure.series)) shown.push_back(value);
-  for (const Line& curve : curves) {
+  for (const auto& [value, names] : chart.levels) shown.push_back(value);
+  for (const LineChart::Line& line : chart.lines) {
     Sample values;
-    for (const Sample& seed : curve.seeds) values.insert(values.end(), seed.begin(), seed.end());
-    shown.insert(shown.end(), {quantile(values, 0.1), quantile(values, 1), curve.mean.back().value});
+    for (const Sample& seed : line.faint) values.insert(values.end(), seed.begin(), seed.end());
+    shown.insert(shown.end(), {quantile(values, 0.1), quantile(values, 1), line.ys.back().value});
   }
-  std::int64_t steps = 1;
-  for (const Series& series : figure.series) steps = std::max(steps, series.steps);
   const double low = quantile(shown, 0), high = quantile(shown, 1);
   const double margin = high > low ? 0.07 * (high - low) : 1;
-  return {static_cast<double>(steps), low - margin, high + margin};
-}
-
-// Multiples of 1, 2 or 5 times a power of ten, with their labels.
-std::map<double, std::string> ticks(double low, double high, double finest) {
-  const double rough = std::max(finest, (high - low) / 8);
-  const double power = std::pow(10, std::floor(std::log10(rough)));
-  const double gap = power * (rough <= power ? 1 : rough <= 2 * power ? 2 : rough <= 5 * power ? 5 : 10);
-  std::map<double, std::string> marks;
-  for (int i = 0; i < 10; ++i) {
-    const double value = (std::ceil(low / gap) + i) * gap + 0.0;
-    if (value > high) break;
-    marks[value] = gap >= 1 ? with_commas(std::llround(value))
-                            : fixed(value, static_cast<int>(std::ceil(-std::log10(gap))));
-  }
-  return marks;
-}
-
-std::string draw_axes(const Axes& axes) {
-  const Attribute centred = {"text-anchor", "middle"};
-  std::string svg;
-  for (const auto& [value, text] : ticks(axes.low, axes.high, 1e-6)) {
-    const double y = kTop + axes.at(0, value).y;
-    svg += svg_line({{kLeft, y}, {kLeft + kPlotWidth, y}}, "#ececec", 1);
-    svg += svg_text({kLeft - 6, y + 4}, text, {{"text-anchor", "end"}});
-  }
-  for (const auto& [step, text] : ticks(0, axes.steps, 1)) {
-    const double x = kLeft + axes.at(step, 0).x;
-    svg += svg_line({{x, kBottom}, {x, kBottom + 4}}, kInk, 1) + svg_text({x, kBottom + 17}, text, {centred});
-  }
-  return svg + svg_line({{kLeft, kTop}, {kLeft, kBottom}, {kLeft + kPlotWidth, kBottom}}, kInk, 1) +
-         svg_text({kLeft + kPlotWidth / 2, kBottom + 36}, "Training steps, without pre-training", {centred}) +
-         svg_text({-kTop - kPlotHeight / 2, 20}, "Evaluation return",
-                  {centred, {"transform", "rotate(-90)"}});
-}
-
-std::string draw_references(const std::map<double, Strings>& lines, const Axes& axes) {
-  std::string svg;
-  double label_y = kBottom + kLineHeight;  // labels move up to clear the one below
-  for (const auto& [value, names] : lines) {
-    const double y = kTop + axes.at(0, value).y;
-    svg += svg_line({{kLeft, y}, {kLeft + kPlotWidth, y}}, kFaintInk, 1, {{"stroke-dasharray", "4 4"}});
-    for (const std::string& name : names) {
-      label_y = std::min(y + 4, label_y - 12);
-      svg += svg_text({kLeft + kPlotWidth + 6, label_y}, name, {{"fill", kFaintInk}});
-    }
-  }
-  return svg;
-}
-
-std::string draw_lines(const std::vector<Line>& curves, const Axes& axes, bool with_bands, bool with_seeds) {
-  std::string behind, means;
-  for (const Line& curve : curves) {
-    std::vector<Pixel> mean, band;
-    for (std::size_t i = 0; i < curve.steps.size(); ++i) {
-      mean.push_back(axes.at(curve.steps[i], curve.mean[i].value));
-      band.push_back(axes.at(curve.steps[i], curve.mean[i].high));
-      band.insert(band.begin(), axes.at(curve.steps[i], curve.mean[i].low));
-    }
-    if (mean.size() == 1) mean.push_back({mean[0].x + 8, mean[0].y});  // a lone point would not show
-    if (with_bands && curve.seeds.size() > 1) {
-      behind += element("polygon", {{"points", points_text(band)}, {"fill", curve.colour}, {"opacity", 0.1}});
-    }
-    for (std::size_t seed = 0; with_seeds && seed < curve.seeds.size(); ++seed) {
-      std::vector<Pixel> line;
-      for (std::size_t i = 0; i < curve.steps.size(); ++i) {
-        line.push_back(axes.at(curve.steps[i], curve.seeds[seed][i]));
-      }
-      behind += svg_line(line, curve.colour, 0.6, {{"opacity", 0.3}});
-    }
-    // The first curve is drawn last, on top.
-    means.insert(0, svg_line(mean, curve.colour, 2, {{"stroke-dasharray", curve.dashes}}));
-  }
-  // An inner picture clips what it holds.
-  return element("svg", {{"x", kLeft}, {"y", kTop}, {"width", kPlotWidth}, {"height", kPlotHeight}},
-                 behind + means);
+  return {low - margin, high + margin};
 }
 
 }  // namespace
 
 std::string draw_curves(const FigureRuns& figure) {
-  const std::vector<Line> curves = smoothed_lines(figure.series);
-  if (curves.empty()) return svg_picture(kWidth, kTop + 14, figure.figure.title, "", figure.cautions());
-  const Axes axes = fit_axes(figure, curves);
-  std::size_t runs = 0, longest_title = 0, fewest = curves[0].block, most = fewest;
-  for (const Line& curve : curves) {
-    runs += curve.seeds.size();
-    longest_title = std::max(longest_title, curve.title.size());
-    fewest = std::min(fewest, curve.block);
-    most = std::max(most, curve.block);
+  LineChart chart = {"Training steps, without pre-training", "Evaluation return", {0, 1}, {}, {},
+                     reference_lines(figure.series)};
+  const auto [shortest, longest] = std::ranges::minmax_element(figure.series, {}, &Series::steps);
+  std::set<std::size_t> blocks;
+  std::size_t seeds = 0;
+  for (const Series& series : figure.series) {
+    const std::vector<Curve> runs = series.curves();
+    if (runs.empty()) continue;
+    const std::size_t suited =
+        std::max<std::size_t>(1, (runs[0].steps.size() + kMostPoints - 2) / kMostPoints);
+    const std::size_t block =
+        *blocks.insert(figure.style.smoothing > 0 ? figure.style.smoothing : suited).first;
+    chart.lines.push_back(smoothed_line(series, runs, block, shortest->steps != longest->steps));
+    seeds += runs.size();
   }
-  const bool with_bands = curves.size() <= kMostBands, with_seeds = runs <= kMostSingleRuns;
-  std::string svg = draw_axes(axes) + draw_references(reference_lines(figure.series), axes) +
-                    draw_lines(curves, axes, with_bands, with_seeds);
+  if (seeds == 0) return svg_picture(kFigureWidth, 54, figure.figure.title, "", figure.footnotes({}));
+  chart.x.high = std::max(1.0, static_cast<double>(longest->steps));
+  chart.y = figure.style.y_range.value_or(fit_returns(chart));
+  const bool with_seeds = seeds <= kMostSingleRuns;
+  for (LineChart::Line& line : chart.lines) line.faint.resize(with_seeds ? line.faint.size() : 0);
 
-  const double entry_width = 48 + 6.4 * static_cast<double>(longest_title);
-  Pixel at = {kLeft, kBottom + 60};
-  for (const Line& curve : curves) {
-    if (at.x > kLeft && at.x + entry_width > kWidth) at = {kLeft, at.y + kLineHeight};
-    svg += svg_line({{at.x, at.y - 4}, {at.x + 30, at.y - 4}}, curve.colour, 2.5,
-                    {{"stroke-dasharray", curve.dashes}});
-    svg += svg_text({at.x + 36, at.y}, curve.title);
-    at.x += entry_width;
-  }
-
-  const std::string blocks = fewest == most ? to_text(most) : to_text(fewest) + " to " + to_text(most);
-  Strings notes = figure.cautions();
-  notes.push_back(std::string("Thick lines: mean of n seeds.") +
-                  (with_bands ? " Bands: its 95% interval." : "") +
-                  (with_seeds ? " Faint lines: single seeds." : ""));
-  notes.push_back(
-      (most == 1 ? "No smoothing." : "Each point after step 0 is the mean of " + blocks + " evaluations.") +
-      " Low outliers may fall below the axis.");
-  return svg_picture(std::max(kWidth, kLeft + entry_width), at.y + 18, figure.figure.title, svg, notes);
+  const std::string block =
+      to_text(*blocks.begin()) + (blocks.size() > 1 ? " to " + to_text(*blocks.rbegin()) : "");
+  const std::string how_to_read =
+      std::string("Thick lines: mean of n seeds. ") + (chart.has_bands() ? "Bands: its 95% interval. " : "") +
+      (with_seeds ? "Faint lines: single seeds. " : "") +
+      (block == "1" ? "No smoothing." : "Each point after step 0 is the mean of " + block + " evaluations.") +
+      " Low outliers may fall below the axis.";
+  return chart.draw(figure.figure.title, figure.footnotes({how_to_read}));
 }
 
 std::string draw_run(const Record& record) {

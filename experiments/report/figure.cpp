@@ -7,14 +7,16 @@
 namespace ddma {
 namespace {
 
-// The protocol's own if there are results at that budget, and else the longest.
+// The protocol's own if there are results at that budget, and else the longest that shows the most methods.
 std::int64_t choose_budget(const std::vector<const Variant*>& variants) {
-  const auto full = std::llround(*parse_real(variants[0]->blank.settings->find("steps")->default_value));
-  std::set<std::int64_t> budgets;
+  std::set<std::tuple<bool, std::ptrdiff_t, std::int64_t>> merits;
   for (const Variant* variant : variants) {
-    for (const std::int64_t steps : variant->budgets()) budgets.insert(steps);
+    for (const std::int64_t steps : variant->budgets()) {
+      const auto reaches = [&](const Variant* other) { return other->budgets()[0] >= steps; };
+      merits.emplace(steps == variant->blank.full_budget(), std::ranges::count_if(variants, reaches), steps);
+    }
   }
-  return budgets.contains(full) ? full : *budgets.rbegin();
+  return std::get<2>(*merits.rbegin());
 }
 
 // A comparison is drawn once a rival has runs, since its subject alone may be there for another figure.
@@ -32,9 +34,8 @@ std::optional<FigureRuns> gather_listed(const std::vector<Variant>& variants, co
   for (const Variant* variant : runs.variants) {
     Series series = variant->at(budget);
     series.varied = "";
-    const bool drawn = std::string(figure.plot.needs) == "returns"
-                           ? !series.curves().empty() || !series.diverged.empty()
-                           : !series.with(figure.plot.needs).empty();
+    const bool drawn = figure.plot.of_curves() ? !series.curves().empty() || !series.diverged.empty()
+                                               : !series.with(figure.plot.needs).empty();
     if (drawn) runs.series.push_back(series);
   }
   const bool only_subject = runs.variants.back()->blank.settings->method->name == figure.methods[0];
@@ -50,15 +51,15 @@ const Series* FigureRuns::of_method(const std::string& name) const {
   return found != series.end() ? &*found : nullptr;
 }
 
-Strings FigureRuns::cautions() const {
+Strings FigureRuns::footnotes(const Strings& how_to_read) const {
+  if (!style.footnotes) return {};
   Strings lines;
   const std::string changes = describe_changes(series);
   if (!changes.empty()) lines.push_back("Changed settings: " + changes + ".");
   for (const Series& s : series) {
-    if (s.diverged.empty()) continue;
-    lines.push_back(s.title() + " diverged in " + to_text(s.diverged.size()) + " of " +
-                    to_text(s.diverged.size() + s.runs.size()) + " seeds, which are not drawn.");
+    if (!s.diverged.empty()) lines.push_back(s.divergence() + ", which are not drawn.");
   }
+  lines.insert(lines.end(), how_to_read.begin(), how_to_read.end());
   return lines;
 }
 

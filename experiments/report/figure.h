@@ -31,6 +31,8 @@ struct Plot {
   const char* columns;  // of its CSV
   std::string (*rows)(const FigureRuns&);
   std::string (*draw)(const FigureRuns&);
+
+  bool of_curves() const { return std::string(needs) == "returns"; }
 };
 
 // A row in a program's list of figures.
@@ -43,16 +45,24 @@ struct Figure {
   std::string (*remark)(const FigureRuns&) = nullptr;  // what a reader should know of these runs, or ""
 };
 
+// What a user may choose for an exported picture.
+struct Style {
+  std::size_t smoothing = 0;  // evaluations in each point of a curve; 0 suits it to the curve
+  std::optional<Range<double>> y_range{};
+  bool footnotes = true;
+};
+
 // What one figure is made from.
 struct FigureRuns {
   Figure figure;
   std::vector<const Variant*> variants;
   std::vector<Series> series;  // in the paper's figures all have one budget; never empty
+  Style style{};
 
   const Series* of_method(const std::string& name) const;
 
-  // The lines that go under its picture: changed settings, and runs that are not in it.
-  Strings cautions() const;
+  // The lines under its picture: changed settings, runs that are not in it, and then how to read it.
+  Strings footnotes(const Strings& how_to_read) const;
 };
 
 // The listed figures that the paper's runs can draw, and then a figure for each task that has a sweep.

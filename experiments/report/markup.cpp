@@ -44,6 +44,10 @@ std::string element(const std::string& name, const Attributes& attributes, const
   return markup + ">" + content + "</" + name + ">\n";
 }
 
+std::string text_in(const char* tag, const std::string& text, const Attributes& attributes) {
+  return element(tag, attributes, escaped(text));
+}
+
 std::string points_text(const std::vector<Pixel>& points) {
   Strings pairs;
   for (const Pixel& point : points) {
@@ -53,7 +57,7 @@ std::string points_text(const std::vector<Pixel>& points) {
 }
 
 std::string svg_text(Pixel at, const std::string& text, const Attributes& style) {
-  return element("text", joined({{"x", at.x}, {"y", at.y}}, style), escaped(text));
+  return text_in("text", text, joined({{"x", at.x}, {"y", at.y}}, style));
 }
 
 std::string svg_line(const std::vector<Pixel>& points, const std::string& colour, double width,
@@ -77,18 +81,19 @@ std::string svg_picture(double width, double height, const std::string& title, s
       content += svg_text({16, (height += 14) - 12}, line, {{"fill", kFaintInk}, {"font-size", 11}});
     }
   }
-  const double title_size = std::min(15.0, 1.6 * (width - 32) / static_cast<double>(title.size() + 1));
+  const double title_size = std::min(15.0, 1.8 * (width - 32) / static_cast<double>(title.size() + 1));
+  const double top = title.empty() ? 28 : 0;  // the title's room is cut off
   return element("svg",
                  {{"xmlns", "http://www.w3.org/2000/svg"},
                   {"width", width},
-                  {"height", height},
-                  {"viewBox", "0 0 " + short_number(width, 100) + " " + short_number(height, 100)},
+                  {"height", height - top},
+                  {"viewBox", points_text({{0, top}, {width, height - top}})},
                   {"role", "img"},
                   {"font-family", "Helvetica, Arial, sans-serif"},
                   {"font-size", 12},
                   {"fill", kInk},
                   {"stroke-linejoin", "round"}},
-                 element("title", {}, escaped(title)) + svg_box({0, 0}, width, height, "white") +
+                 text_in("title", title) + svg_box({0, 0}, width, height, "white") +
                      svg_text({16, 24}, title, {{"font-size", title_size}, {"font-weight", "bold"}}) +
                      content);
 }

@@ -22,10 +22,16 @@ struct Pixel {
   double x, y;
 };
 
+// Narrow enough for its text to be read on a phone, or in one column of a paper.
+inline constexpr double kFigureWidth = 500;
+
 inline constexpr const char* kInk = "#222222";
 inline constexpr const char* kFaintInk = "#666666";
 
 std::string escaped(const std::string& text);
+
+// Text, escaped, in one element.
+std::string text_in(const char* tag, const std::string& text, const Attributes& attributes = {});
 
 // `content` is markup, and is not escaped.
 std::string element(const std::string& name, const Attributes& attributes, const std::string& content = "");

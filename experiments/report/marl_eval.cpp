@@ -89,8 +89,7 @@ std::string marl_eval_json(const std::vector<Variant>& variants, Strings& notes)
     if (!series.diverged.empty())
       notes.push_back(series.label() + " diverged on " + s.task->name + ", and is left out");
     if (!series.diverged.empty() || series.runs.empty()) continue;
-    families[s.task->families()[0]][s.task->name + series.varied_part(true)].emplace(
-        s.method->name + series.varied_part(false), series);
+    families[s.task->families()[0]][series.world()].emplace(series.label_in_world(), series);
   }
   if (families.empty()) throw UsageError("there is no finished run to export");
   Strings environments;

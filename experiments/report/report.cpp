@@ -7,11 +7,35 @@
 
 namespace ddma {
 
-Report::Report(const ResultsFolder& folder, const std::vector<Figure>& listed)
+namespace {
+
+constexpr const char* kBaselineFile = "baseline.txt";
+const std::string kBaselineMark = "baseline = ";
+
+// A report may have these and a later one not, as when a new seed diverges.
+const std::map<std::string, Marks> kScoreFiles = {
+    {"scores.csv", {kScoresColumns}}, {"profile.csv", {kProfileColumns}}, {"profile.svg", kPictureMarks}};
+
+// Someone else's file of that name chooses nothing.
+std::string remembered_baseline(const ResultsFolder& folder) {
+  std::ifstream in(folder.path() / kBaselineFile);
+  std::string line;
+  std::getline(in, line);
+  return line.starts_with(kBaselineMark) ? trim(line.substr(kBaselineMark.size())) : "";
+}
+
+}  // namespace
+
+Report::Report(const ResultsFolder& folder, const std::vector<Figure>& listed,
+               const std::string& new_baseline)
     : variants(arrange(folder)),
       figures(gather_figures(variants, listed)),
       rankings(rank(variants)),
+      baseline(new_baseline.empty() ? remembered_baseline(folder) : trim(new_baseline)),
+      comparisons(baseline.empty() ? std::vector<Comparison>() : compare(variants, baseline)),
+      scores(variants, rankings, baseline),
       cautions(short_runs(variants)) {
+  if (!new_baseline.empty()) require_baseline(variants, baseline);
   for (const FigureRuns& runs : figures) {
     for (const Finding& finding : judge(runs)) findings.push_back(finding);
   }
@@ -36,6 +60,16 @@ std::map<std::string, std::string> Report::files() const {
   }
   all["claims.csv"] = claims_csv(findings);
   all["summary.csv"] = summary_csv(rankings);
+  if (!baseline.empty()) {
+    all[kBaselineFile] = kBaselineMark + baseline + "\n";
+    all["comparisons.csv"] = comparisons_csv(comparisons);
+    all["comparisons.tex"] = comparisons_tex(ComparisonTables(comparisons));
+  }
+  if (!scores.tasks.empty()) {
+    all["scores.csv"] = scores.csv();
+    all["profile.csv"] = scores.profile_csv();
+    all["profile.svg"] = scores.draw_profile();
+  }
   all["index.html"] = report_page(*this, all);
   return all;
 }
@@ -48,6 +82,9 @@ std::string Report::text() const {
     parts.push_back(ranking.heading() + "\n" + text_table(ranking.table()));
     for (const Ranking::Row& row : ranking.rows) all.push_back(row.series);
   }
+  const ComparisonTables compared(comparisons);
+  for (const auto& [heading, table] : compared.tables) parts.push_back(heading + "\n" + text_table(table));
+  if (!compared.left_out.empty()) parts.push_back(join(compared.left_out, "\n") + "\n");
   if (!cautions.empty()) parts.push_back(join(cautions, "\n") + "\n");
   if (!describe_changes(all).empty())
     parts.push_back(wrapped("Changed settings: " + describe_changes(all) + "."));
@@ -59,9 +96,16 @@ std::string Report::text() const {
 }
 
 // A view with no records beside it may be the only copy of its results, so there even ddma's own files stay.
-void require_room_for_report(const ResultsFolder& folder, const std::vector<Figure>& figures) {
+void require_room_for_report(const ResultsFolder& folder, const std::vector<Figure>& figures,
+                             bool new_baseline) {
   std::map<std::string, Marks> marks = {
       {"index.html", kPageMarks}, {"claims.csv", {kClaimsColumns}}, {"summary.csv", {kSummaryColumns}}};
+  marks.insert(kScoreFiles.begin(), kScoreFiles.end());
+  if (new_baseline || !remembered_baseline(folder).empty()) {
+    marks.insert({{kBaselineFile, {kBaselineMark}},
+                  {"comparisons.csv", {kComparisonsColumns}},
+                  {"comparisons.tex", {kComparisonsTexMark}}});
+  }
   for (const Figure& figure : figures) {
     marks[figure.name + ".csv"] = {figure.plot.columns};
     marks[figure.name + ".svg"] = kPictureMarks;
@@ -76,10 +120,13 @@ void require_room_for_report(const ResultsFolder& folder, const std::vector<Figu
 void write_report(ResultsFolder& folder, const Report& report) {
   std::vector<Figure> drawn;
   for (const FigureRuns& runs : report.figures) drawn.push_back(runs.figure);
-  require_room_for_report(folder, drawn);
+  require_room_for_report(folder, drawn, !report.baseline.empty());
   const auto files = report.files();
   folder.save();
   for (const auto& [name, text] : files) write_text(folder.path() / name, text);
+  for (const auto& [name, marks] : kScoreFiles) {
+    if (!files.contains(name)) std::filesystem::remove(folder.path() / name);
+  }
 }
 
 }  // namespace ddma

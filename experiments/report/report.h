@@ -3,13 +3,16 @@
 
 #include "core/files.h"
 #include "experiments/report/claims.h"
-#include "experiments/report/summary.h"
+#include "experiments/report/comparisons.h"
+#include "experiments/report/scores.h"
 
 namespace ddma {
 
 // Its parts point into each other and into the folder, so it stays where it is made.
 struct Report {
-  Report(const ResultsFolder& folder, const std::vector<Figure>& listed);
+  // Throws UsageError for a new baseline that is unknown or ambiguous. Without one, the folder's stands.
+  Report(const ResultsFolder& folder, const std::vector<Figure>& listed,
+         const std::string& new_baseline = "");
   Report(const Report&) = delete;
   Report& operator=(const Report&) = delete;
 
@@ -17,6 +20,9 @@ struct Report {
   std::vector<FigureRuns> figures;
   std::vector<Finding> findings;
   std::vector<Ranking> rankings;
+  std::string baseline;  // as the user gave it, or ""
+  std::vector<Comparison> comparisons;
+  Scores scores;
   Strings cautions;  // runs that diverged or are short
   Strings failed_pretrainings;
 
@@ -28,7 +34,8 @@ struct Report {
 };
 
 // Throws UsageError if a report with these figures would replace a file that ddma did not write.
-void require_room_for_report(const ResultsFolder& folder, const std::vector<Figure>& figures);
+void require_room_for_report(const ResultsFolder& folder, const std::vector<Figure>& figures,
+                             bool new_baseline = false);
 
 // Saves the folder and writes the report's files, or else refuses and writes nothing.
 void write_report(ResultsFolder& folder, const Report& report);

@@ -80,6 +80,16 @@ std::string Series::varied_part(bool of_world) const {
   return text;
 }
 
+std::int64_t Series::full_budget() const {
+  return std::llround(*parse_real(settings->find("steps")->default_value));
+}
+
+std::string Series::divergence() const {
+  if (diverged.empty()) return "";
+  return title() + " diverged in " + to_text(diverged.size()) + " of " +
+         to_text(diverged.size() + runs.size()) + " seeds";
+}
+
 std::vector<Curve> Series::curves() const {
   std::vector<Curve> all;
   for (const Record* run : runs) {
@@ -163,6 +173,33 @@ std::vector<Variant> arrange(const ResultsFolder& folder) {
   std::stable_sort(variants.begin(), variants.end(),
                    [](const auto& a, const auto& b) { return order_of(a) < order_of(b); });
   return variants;
+}
+
+std::vector<const Variant*> labelled(const std::string& label, const std::vector<const Variant*>& among) {
+  const Strings words = split(label, ' ');
+  std::vector<const Variant*> fitting, exact;
+  for (const Variant* variant : among) {
+    const RunSettings& s = *variant->blank.settings;
+    const auto holds = [&](const std::string& word) {
+      const Setting* const setting = s.find(word.substr(0, word.find('=')));
+      return setting != nullptr && word == setting->name + "=" + short_value(setting->value);
+    };
+    if (normal_name(words[0]) != s.method->name || !std::all_of(words.begin() + 1, words.end(), holds))
+      continue;
+    fitting.push_back(variant);
+    if (s.method->name + label.substr(words[0].size()) == variant->blank.label_in_world())
+      exact.push_back(variant);
+  }
+  return exact.empty() ? fitting : exact;
+}
+
+std::string list_labels(const std::vector<const Variant*>& variants) {
+  Strings labels;
+  for (const Variant* variant : variants) {
+    const std::string label = variant->blank.label_in_world();
+    add_once(labels, label.find(' ') == std::string::npos ? label : shell_quote(label));
+  }
+  return join(labels, ", ");
 }
 
 std::string describe_changes(const std::vector<Series>& all) {

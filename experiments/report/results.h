@@ -34,8 +34,13 @@ struct Series {
   std::optional<Yardsticks> yardsticks{};
 
   std::string label() const { return settings->method->name + varied; }
+  std::string label_in_world() const { return settings->method->name + varied_part(false); }
   std::string title() const { return settings->method->title + varied; }
   std::string varied_part(bool of_world) const;  // the settings of the world among those, or the others
+  std::string world() const { return settings->task->name + varied_part(true); }
+  std::string place() const { return world() + ", " + with_commas(steps) + " steps"; }
+  std::int64_t full_budget() const;  // its protocol's
+  std::string divergence() const;    // "VDN diverged in 1 of 4 seeds", or ""
   Scale scale() const { return {yardsticks->span(), settings->task->two_valued}; }
 
   // Up to `steps`, for each run.
@@ -64,6 +69,12 @@ struct Variant {
 
 // By task, then by method, both in the program's order, and then by settings. They point into `folder`.
 std::vector<Variant> arrange(const ResultsFolder& folder);
+
+// Those that a user means by "vdn" or "vdn gamma=0.9": any with just that label, or else all that fit it.
+std::vector<const Variant*> labelled(const std::string& label, const std::vector<const Variant*>& among);
+
+// Their labels in any world, each quoted for a shell if it needs to be.
+std::string list_labels(const std::vector<const Variant*>& variants);
 
 // "gamma = 0.5; width = 6, 8": the settings that are not at their defaults, or "".
 std::string describe_changes(const std::vector<Series>& all);

@@ -1,6 +1,7 @@
 // Summaries of samples, and estimates with intervals: 95% unless another confidence is asked for.
 #pragma once
 
+#include <cmath>
 #include <limits>
 #include <string>
 #include <vector>
@@ -21,6 +22,8 @@ struct Estimate {
   // "12.3 [10.1, 14.5]"
   std::string text() const;
 };
+
+inline constexpr Estimate kNoEstimate = {NAN, NAN, NAN};
 
 // What is known of a measure before any seed is run. With no span, intervals are plain Student's or Welch's.
 struct Scale {
@@ -53,6 +56,9 @@ double p_value(const Sample& a, const Sample& b, Scale scale = {});
 
 // Holm's step-down adjustment. NaNs stay NaN and are not counted.
 Sample holm_adjusted(const Sample& p);
+
+// Every report draws the same resamples.
+inline Rng bootstrap_rng() { return Rng(1).fork(Stream::kBootstrap); }
 
 // These follow Agarwal et al. (2021), with percentile intervals from resampling seeds within each task.
 // The first weighs every run alike, and the others every task.

@@ -6,10 +6,8 @@
 namespace ddma {
 
 std::string Ranking::heading() const {
-  const RunSettings& s = *first().settings;
   const Yardsticks& y = *first().yardsticks;
-  return s.task->name + first().varied_part(true) + ", " + with_commas(first().steps) + " steps (random " +
-         fixed(y.random, 1) + ", still " + fixed(y.still, 1) +
+  return first().place() + " (random " + fixed(y.random, 1) + ", still " + fixed(y.still, 1) +
          (y.scripted ? ", scripted " + fixed(*y.scripted, 1) : "") + ")";
 }
 
@@ -70,7 +68,7 @@ std::string summary_csv(const std::vector<Ranking>& rankings) {
   std::string csv = kSummaryColumns + std::string(",diverged,changed_settings\n");
   for (const Ranking& ranking : rankings) {
     for (const auto& [s, end, place] : ranking.rows) {
-      const Estimate e = end.value_or(Estimate{NAN, NAN, NAN});
+      const Estimate e = end.value_or(kNoEstimate);
       csv += csv_line({s.settings->task->name, end ? to_text(place) : "", s.label(),
                        to_text(s.runs.size() + s.diverged.size()), to_text(s.steps), csv_cell(e.value),
                        csv_cell(e.low), csv_cell(e.high), csv_cell(s.yardsticks->random),
