@@ -110,7 +110,7 @@ std::string draw_map(const Grid& grid, const std::map<int, ShadedCell>& shaded) 
 
 // Each car keeps to its own side of the cells. A ring marks where its route ends.
 std::string draw_route(const Grid& grid, const std::vector<int>& cells, int car) {
-  const double side = car == 0 ? 0.42 : 0.62, size = cell_size(grid);
+  const double side = car == 0 ? 0.5 : 0.7, size = cell_size(grid);
   std::vector<Pixel> points;
   for (const int cell : cells) points.push_back(in_cell(grid, cell, side, side));
   const Pixel end = points.back();

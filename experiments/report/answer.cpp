@@ -55,7 +55,7 @@ Strings state_verdicts(const std::vector<Finding>& findings) {
     if (!quoted.empty()) lines.push_back(opening + quoted + ".");
   }
   if (!quote_claims(findings, Verdict::kInconclusive).empty()) {
-    lines.emplace_back("Inconclusive does not mean false: it means that these runs cannot tell.");
+    lines.emplace_back("An inconclusive claim is one that these runs do not settle either way.");
   }
   if (count(true) > 0) {
     lines.push_back(

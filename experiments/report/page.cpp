@@ -23,7 +23,6 @@ small { color: #595959 }
 p small { display: block }
 .table { overflow-x: auto }
 table { border-collapse: collapse; font-size: 14px; font-variant-numeric: tabular-nums }
-td { white-space: nowrap }
 th, td { text-align: left; vertical-align: top; padding: 4px 14px 4px 0; border-bottom: 1px solid #ddd }
 .supported, .contradicted, .negligible, .inconclusive { font-size: 14px; text-align: center; padding: 1px 7px; border-radius: 4px; background: #e4e4e4 }
 .supported { background: #0072b2; color: white }
@@ -47,6 +46,7 @@ figure > svg { width: 100%; max-width: 640px; height: auto }
 .interval { top: 12px; height: 3px; background: #222 }
 .mean { top: 9px; height: 9px; border: 4.5px solid #222; border-radius: 50%; margin-left: -4.5px }
 @media (max-width: 760px) {
+  th, td { font-size: 11.5px; padding-right: 5px }
   .chart { grid-template-columns: 1fr 7.2em }
   .chart > :nth-child(3n + 1) { grid-column: 1 / -1; margin-top: 8px }
 }
