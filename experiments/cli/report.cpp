@@ -1,6 +1,7 @@
 // The commands that read records, and train nothing.
 #include "experiments/report/report.h"
 
+#include <algorithm>
 #include <iostream>
 
 #include "experiments/cli/commands.h"
@@ -34,18 +35,21 @@ Style read_style(Options& flags) {
 std::vector<Series> choose_series(const FigureRuns& runs, const std::string& labels) {
   std::vector<Series> chosen;
   std::set<const Series*> taken;
-  std::vector<const Variant*> drawn = runs.variants;
-  std::erase_if(drawn, [&](const Variant* v) {
-    return std::ranges::count(runs.series, v->blank.settings, &Series::settings) == 0;
-  });
+  std::vector<const Variant*> drawn;
+  for (const Variant* variant : runs.variants) {
+    const auto is_its = [&](const Series& series) { return series.settings == variant->blank.settings; };
+    if (std::any_of(runs.series.begin(), runs.series.end(), is_its)) drawn.push_back(variant);
+  }
   for (const std::string& label : split(labels, ',')) {
     const std::vector<const Variant*> meant = labelled(trim(label), drawn);
-    if (meant.empty())
+    if (meant.empty()) {
       throw UsageError(runs.figure.name + " has no '" + label + "'. Valid: " + list_labels(drawn));
+    }
     for (const Variant* variant : meant) {
       for (const Series& series : runs.series) {
-        if (series.settings == variant->blank.settings && taken.insert(&series).second)
+        if (series.settings == variant->blank.settings && taken.insert(&series).second) {
           chosen.push_back(series);
+        }
       }
     }
   }
@@ -61,8 +65,9 @@ void print_problems(const Strings& problems) {
 void publish(ResultsFolder& folder, const Report& report) {
   write_report(folder, report);
   std::cout << report.text();
-  if (!report.variants.empty())
+  if (!report.variants.empty()) {
     std::cout << "\nThe files are in " << folder.path().string() << "; start with index.html\n";
+  }
 }
 
 Work report_command(Options& flags) {
@@ -72,8 +77,9 @@ Work report_command(Options& flags) {
   const std::string json =
       flags.text("marl-eval", "", "also write the curves to this JSON file, for marl-eval");
   return [=](const Call& call) {
-    if (out.empty() && call.words.size() > 1)
+    if (out.empty() && call.words.size() > 1) {
       throw UsageError("several folders need --out, for the joined report");
+    }
     if (!json.empty()) require_export(json, ".json", kMarlEvalMarks);
     ResultsFolder folder(out.empty() ? call.words[0] : out, call.catalogue);
     if (out.empty()) folder.require_existing();
@@ -110,7 +116,8 @@ Work plot_command(Options& flags) {
     const std::vector<FigureRuns> figures = gather_figures(variants, call.figures);
     Strings names;
     for (const FigureRuns& runs : figures) names.push_back(runs.figure.name);
-    const auto found = std::ranges::find(names, call.words.size() > 1 ? normal_name(call.words[1]) : "");
+    const auto found =
+        std::find(names.begin(), names.end(), call.words.size() > 1 ? normal_name(call.words[1]) : "");
     if (found == names.end()) {
       throw UsageError("name a figure that " + call.words[0] +
                        " has runs for: " + (names.empty() ? "there is none yet" : join(names, ", ")));

@@ -170,8 +170,9 @@ std::string draw_visits(const FigureRuns& figure) {
     const std::vector<const Record*> runs = series.with("visits");
     for (const Record* run : runs) {
       const Sample shares = visit_shares(*run);
-      for (int cell = 0; cell < grid.size(); ++cell)
+      for (int cell = 0; cell < grid.size(); ++cell) {
         percent[cell] += 100 * shares.at(cell) / static_cast<double>(runs.size());
+      }
     }
     top = std::max(top, quantile(percent, 1));
   }
@@ -240,11 +241,13 @@ std::string draw_strengths(const FigureRuns& figure) {
   for (const Record* run : figure.series[0].with("episode")) {
     const Routes routes(*run, grid);
     std::map<int, Sample> by_cell;
-    for (std::size_t k = 0; k < routes.strengths.size(); ++k)
+    for (std::size_t k = 0; k < routes.strengths.size(); ++k) {
       by_cell[routes.cells[0][k]].push_back(routes.strengths[k]);
+    }
     std::map<int, ShadedCell> shaded;
-    for (const auto& [cell, strengths] : by_cell)
+    for (const auto& [cell, strengths] : by_cell) {
       shaded[cell] = {average(strengths), fixed(average(strengths), 2)};
+    }
     const char* const remark = routes.cells[0].back() == grid.goal(0) ? "" : ": car 0 does not arrive";
     panels.push_back({"Seed " + to_text(run->settings.seed) + (by_cell.empty() ? ": no detector" : remark),
                       draw_map(grid, shaded)});

@@ -14,8 +14,9 @@ std::string quote_claims(const std::vector<Finding>& findings, Verdict verdict) 
     if (f.verdict == verdict && !f.charged) by_task[f.runs->figure.task].push_back("“" + f.claim->text + "”");
   }
   Strings parts;
-  for (const auto& [task, claims] : by_task)
+  for (const auto& [task, claims] : by_task) {
     parts.push_back("in the " + task + " task, " + join(claims, ", "));
+  }
   return join(parts, "; ");
 }
 
@@ -43,8 +44,8 @@ std::string draw_effect(const Finding& f) {
 }  // namespace
 
 Strings state_verdicts(const std::vector<Finding>& findings) {
-  const auto count = [&](bool charged) { return std::ranges::count(findings, charged, &Finding::charged); };
-  Strings lines = {"These runs test " + to_text(count(false)) +
+  const auto charged = std::count_if(findings.begin(), findings.end(), [](auto& f) { return f.charged; });
+  Strings lines = {"These runs test " + to_text(std::ssize(findings) - charged) +
                    " of the paper's claims: " + count_verdicts(findings, false) + "."};
   for (const auto& [verdict, opening] :
        {std::pair(Verdict::kSupported, "The runs support these: "),
@@ -57,11 +58,11 @@ Strings state_verdicts(const std::vector<Finding>& findings) {
   if (!quote_claims(findings, Verdict::kInconclusive).empty()) {
     lines.emplace_back("An inconclusive claim is one that these runs do not settle either way.");
   }
-  if (count(true) > 0) {
+  if (charged > 0) {
     lines.push_back(
         "The paper does not count the steps spent on pre-training. With those charged to the method, we "
         "judge " +
-        to_text(count(true)) + " of the claims again: " + count_verdicts(findings, true) + ".");
+        to_text(charged) + " of the claims again: " + count_verdicts(findings, true) + ".");
   }
   return lines;
 }

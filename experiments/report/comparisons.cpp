@@ -11,8 +11,9 @@ const Strings kHeader = {"method", "measure", "seeds", "difference [95%]", "Holm
 
 auto by_world(const std::vector<Variant>& variants) {
   std::map<std::pair<const Task*, std::string>, std::vector<const Variant*>> worlds;
-  for (const Variant& v : variants)
+  for (const Variant& v : variants) {
     worlds[{v.blank.settings->task, v.blank.settings->world_text()}].push_back(&v);
+  }
   return worlds;
 }
 
@@ -91,8 +92,9 @@ std::vector<Comparison> compare(const std::vector<Variant>& variants, const std:
     std::map<std::int64_t, std::set<const Variant*>, std::greater<>> by_budget;
     for (const Variant* variant : world) {
       for (const std::int64_t steps : variant->budgets()) {
-        if (variant != only)
+        if (variant != only) {
           by_budget[only != nullptr ? std::min(steps, only->budgets()[0]) : steps].insert(variant);
+        }
       }
     }
     for (const auto& [steps, others] : by_budget) {
@@ -146,14 +148,16 @@ std::string comparisons_tex(const ComparisonTables& shown) {
     tex += "\\midrule\n\\multicolumn{6}{l}{\\emph{" + tex_escaped(heading) + "}} \\\\\n";
     for (const Strings& row : std::span(table).subspan(1)) {
       tex += "{" + tex_escaped(row[0]) + "} & " + row[1];
-      for (const std::string& number : std::span(row).subspan(2))
+      for (const std::string& number : std::span(row).subspan(2)) {
         tex += " & ${" + join(split(number, ' '), "\\ ") + "}$";
+      }
       tex += " \\\\\n";
     }
   }
   tex += "\\bottomrule\n";
-  for (const std::string& line : shown.left_out)
+  for (const std::string& line : shown.left_out) {
     tex += "\\multicolumn{6}{p{12cm}}{\\footnotesize " + tex_escaped(line) + "} \\\\\n";
+  }
   return tex + "\\end{tabular}\n";
 }
 

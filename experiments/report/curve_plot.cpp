@@ -66,7 +66,8 @@ Range<double> fit_returns(const LineChart& chart) {
 std::string draw_curves(const FigureRuns& figure) {
   LineChart chart = {"Training steps, without pre-training", "Evaluation return", {0, 1}, {}, {},
                      reference_lines(figure.series)};
-  const auto [shortest, longest] = std::ranges::minmax_element(figure.series, {}, &Series::steps);
+  std::set<std::int64_t> budgets;
+  for (const Series& series : figure.series) budgets.insert(series.steps);
   std::set<std::size_t> blocks;
   std::size_t seeds = 0;
   for (const Series& series : figure.series) {
@@ -76,11 +77,11 @@ std::string draw_curves(const FigureRuns& figure) {
         std::max<std::size_t>(1, (runs[0].steps.size() + kMostPoints - 2) / kMostPoints);
     const std::size_t block =
         *blocks.insert(figure.style.smoothing > 0 ? figure.style.smoothing : suited).first;
-    chart.lines.push_back(smoothed_line(series, runs, block, shortest->steps != longest->steps));
+    chart.lines.push_back(smoothed_line(series, runs, block, budgets.size() > 1));
     seeds += runs.size();
   }
   if (seeds == 0) return svg_picture(kFigureWidth, 54, figure.figure.title, "", figure.footnotes({}));
-  chart.x.high = std::max(1.0, static_cast<double>(longest->steps));
+  chart.x.high = std::max(1.0, static_cast<double>(*budgets.rbegin()));
   chart.y = figure.style.y_range.value_or(fit_returns(chart));
   const bool with_seeds = seeds <= kMostSingleRuns;
   for (LineChart::Line& line : chart.lines) line.faint.resize(with_seeds ? line.faint.size() : 0);
@@ -107,8 +108,9 @@ std::string curve_rows(const FigureRuns& runs) {
     const std::string label = runs.figure.methods.empty() ? series.label() : series.settings->method->name;
     for (const auto& [seed, by_budget] : variant->runs) {
       const Record* run = by_budget.begin()->second;
-      for (const auto& [steps, longer] : by_budget)
+      for (const auto& [steps, longer] : by_budget) {
         run = longer->returns.size() >= run->returns.size() ? longer : run;
+      }
       const std::string start = trim(csv_line({label, to_text(seed)})) + ",";
       for (std::size_t i = 0; i < run->returns.size(); ++i) {
         csv += start + to_text(run->step_of(i)) + "," + to_text(run->returns[i]) + "\n";

@@ -7,7 +7,7 @@ namespace ddma {
 
 // Every evaluation of every run, whatever its budget.
 std::string curve_rows(const FigureRuns& runs);
-std::string draw_curves(const FigureRuns& runs);
+std::string draw_curves(const FigureRuns& figure);
 
 inline constexpr Plot kCurves = {"returns", "algo,seed,step,return", curve_rows, draw_curves};
 

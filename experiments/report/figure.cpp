@@ -13,7 +13,8 @@ std::int64_t choose_budget(const std::vector<const Variant*>& variants) {
   for (const Variant* variant : variants) {
     for (const std::int64_t steps : variant->budgets()) {
       const auto reaches = [&](const Variant* other) { return other->budgets()[0] >= steps; };
-      merits.emplace(steps == variant->blank.full_budget(), std::ranges::count_if(variants, reaches), steps);
+      merits.emplace(steps == variant->blank.full_budget(),
+                     std::count_if(variants.begin(), variants.end(), reaches), steps);
     }
   }
   return std::get<2>(*merits.rbegin());
@@ -25,8 +26,9 @@ std::optional<FigureRuns> gather_listed(const std::vector<Variant>& variants, co
   for (const std::string& method : figure.methods) {
     for (const Variant& variant : variants) {
       const RunSettings& s = *variant.blank.settings;
-      if (variant.in_paper && s.task->name == figure.task && s.method->name == method)
+      if (variant.in_paper && s.task->name == figure.task && s.method->name == method) {
         runs.variants.push_back(&variant);
+      }
     }
   }
   if (runs.variants.empty()) return std::nullopt;

@@ -113,8 +113,9 @@ std::string LineChart::draw(const std::string& title, const Strings& notes) cons
   const std::vector<std::size_t> pens = choose_pens(lines);
   std::string svg = draw_axes(*this) + draw_levels(*this) + draw_lines(*this, pens);
   double entry_width = 0;
-  for (const Line& line : lines)
+  for (const Line& line : lines) {
     entry_width = std::max(entry_width, 48 + 6.4 * static_cast<double>(line.title.size()));
+  }
   Pixel at = {kLeft, kBottom + 60};
   for (std::size_t k = 0; k < lines.size(); ++k) {
     if (at.x > kLeft && at.x + entry_width > kFigureWidth) at = {kLeft, at.y + kLineHeight};

@@ -86,8 +86,9 @@ std::string marl_eval_json(const std::vector<Variant>& variants, Strings& notes)
     Series series = variant.at(variant.budgets().back());
     std::erase_if(series.runs, [](const Record* run) { return !run->has("returns"); });
     const RunSettings& s = *series.settings;
-    if (!series.diverged.empty())
+    if (!series.diverged.empty()) {
       notes.push_back(series.label() + " diverged on " + s.task->name + ", and is left out");
+    }
     if (!series.diverged.empty() || series.runs.empty()) continue;
     families[s.task->families()[0]][series.world()].emplace(series.label_in_world(), series);
   }
@@ -102,8 +103,9 @@ std::string marl_eval_json(const std::vector<Variant>& variants, Strings& notes)
       }
       if (algorithms.size() < family.at(task).size()) separate.push_back(task);
     }
-    if (!shared.begin()->second.empty())
+    if (!shared.begin()->second.empty()) {
       environments.push_back(member(name, environment_json(shared, notes)));
+    }
     for (const std::string& task : separate) {
       environments.push_back(member(name + "-" + task, environment_json({{task, family.at(task)}}, notes)));
     }

@@ -121,8 +121,9 @@ std::string describe_finding(const Finding& f) {
 std::string figure_section(const FigureRuns& runs, const Report& report, const Files& files) {
   const Task& task = *runs.series[0].settings->task;
   Strings about = {"In " + runs.figure.task + ", " + task.summary + "."}, remarks;
-  if (!seeds_so_far(runs).empty())
+  if (!seeds_so_far(runs).empty()) {
     remarks.push_back("These verdicts are provisional: " + seeds_so_far(runs) + ".");
+  }
   for (const Series& series : runs.series) {
     add_once(about, series.settings->method->title + ": " + series.settings->method->summary + ".");
     if (series.pretraining_steps() == 0 || !runs.figure.plot.of_curves()) continue;
@@ -140,8 +141,9 @@ std::string figure_section(const FigureRuns& runs, const Report& report, const F
 
 std::string tables_section(const Report& report, const Files& files) {
   std::string html = text_in("h2", "Final returns");
-  for (const Ranking& ranking : report.rankings)
+  for (const Ranking& ranking : report.rankings) {
     html += text_in("h3", ranking.heading()) + html_table(ranking.table());
+  }
   if (report.baseline.empty()) {
     html += text_in("p", "A rank is no test of a difference; `ddma report DIR --baseline ALGO` makes those.");
   } else {

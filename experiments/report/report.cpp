@@ -44,8 +44,9 @@ Report::Report(const ResultsFolder& folder, const std::vector<Figure>& listed,
       const Record& longest = *by_budget.rbegin()->second;
       const std::string which = variant.blank.varied.empty() ? "" : " (" + trim(variant.blank.varied) + ")";
       if (longest.has("divergence")) cautions.push_back(longest.divergence() + which);
-      for (const std::string& line : longest.failed_pretrainings())
+      for (const std::string& line : longest.failed_pretrainings()) {
         failed_pretrainings.push_back(line + which);
+      }
     }
   }
 }
@@ -86,8 +87,9 @@ std::string Report::text() const {
   for (const auto& [heading, table] : compared.tables) parts.push_back(heading + "\n" + text_table(table));
   if (!compared.left_out.empty()) parts.push_back(join(compared.left_out, "\n") + "\n");
   if (!cautions.empty()) parts.push_back(join(cautions, "\n") + "\n");
-  if (!describe_changes(all).empty())
+  if (!describe_changes(all).empty()) {
     parts.push_back(wrapped("Changed settings: " + describe_changes(all) + "."));
+  }
   if (!findings.empty()) parts.push_back("The paper's claims: " + count_verdicts(findings, false) + ".\n");
   if (std::any_of(findings.begin(), findings.end(), [](const Finding& finding) { return finding.charged; })) {
     parts.back() += "Pre-training charged: " + count_verdicts(findings, true) + ".\n";
@@ -111,8 +113,9 @@ void require_room_for_report(const ResultsFolder& folder, const std::vector<Figu
     marks[figure.name + ".svg"] = kPictureMarks;
   }
   for (const auto& [name, own] : marks) {
-    if (!folder.existed() && std::filesystem::exists(folder.path() / name))
+    if (!folder.existed() && std::filesystem::exists(folder.path() / name)) {
       refuse_to_replace(folder.path() / name);
+    }
     require_replaceable(folder.path() / name, own);
   }
 }

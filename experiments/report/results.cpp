@@ -67,8 +67,9 @@ double Curve::end() const { return mean_between(*this, steps.back() * 9 / 10, st
 
 double Curve::area() const {
   double twice = 0;
-  for (std::size_t i = 1; i < steps.size(); ++i)
+  for (std::size_t i = 1; i < steps.size(); ++i) {
     twice += (returns[i - 1] + returns[i]) * (steps[i] - steps[i - 1]);
+  }
   return steps.size() > 1 ? twice / 2 / steps.back() : returns[0];
 }
 
@@ -184,11 +185,13 @@ std::vector<const Variant*> labelled(const std::string& label, const std::vector
       const Setting* const setting = s.find(word.substr(0, word.find('=')));
       return setting != nullptr && word == setting->name + "=" + short_value(setting->value);
     };
-    if (normal_name(words[0]) != s.method->name || !std::all_of(words.begin() + 1, words.end(), holds))
+    if (normal_name(words[0]) != s.method->name || !std::all_of(words.begin() + 1, words.end(), holds)) {
       continue;
+    }
     fitting.push_back(variant);
-    if (s.method->name + label.substr(words[0].size()) == variant->blank.label_in_world())
+    if (s.method->name + label.substr(words[0].size()) == variant->blank.label_in_world()) {
       exact.push_back(variant);
+    }
   }
   return exact.empty() ? fitting : exact;
 }

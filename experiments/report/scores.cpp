@@ -16,8 +16,9 @@ constexpr int kLowest = -10, kHighest = 30;
 std::vector<const Ranking*> one_budget_each(const std::vector<Ranking>& rankings) {
   std::vector<const Ranking*> worlds;
   for (const Ranking& ranking : rankings) {
-    if (worlds.empty() || worlds.back()->first().world() != ranking.first().world())
+    if (worlds.empty() || worlds.back()->first().world() != ranking.first().world()) {
       worlds.push_back(&ranking);
+    }
     if (ranking.rows.size() >= worlds.back()->rows.size()) worlds.back() = &ranking;
   }
   return worlds;
@@ -33,18 +34,21 @@ std::vector<Row> gather_rows(const std::vector<Variant>& variants, const std::ve
     for (const std::string& part : split(variant.blank.varied_part(false), ' ')) {
       if (!part.empty() && s.find(split(part, '=')[0])->changed()) wanted.varied += " " + part;
     }
-    const auto known = std::ranges::find_if(
-        rows, [&](const Row& r) { return r.method == s.method && r.varied == wanted.varied; });
+    const auto known = std::find_if(rows.begin(), rows.end(), [&](const Row& r) {
+      return r.method == s.method && r.varied == wanted.varied;
+    });
     Row& row = known != rows.end() ? *known : rows.emplace_back(wanted);
     row.is_baseline |= !labelled(baseline, {&variant}).empty();
-    const auto world =
-        std::ranges::find(worlds, variant.blank.world(), [](const Ranking* r) { return r->first().world(); });
+    const auto world = std::find_if(worlds.begin(), worlds.end(), [&](const Ranking* r) {
+      return r->first().world() == variant.blank.world();
+    });
     const Yardsticks& y = *variant.blank.yardsticks;
     if (world == worlds.end() || y.scripted.value_or(y.random) <= y.random) continue;
     const Series series = variant.at((*world)->first().steps);
     if (!series.diverged.empty()) continue;
-    for (const double end : series.per_seed(&Curve::end))
+    for (const double end : series.per_seed(&Curve::end)) {
       row.by_task[world - worlds.begin()].push_back((end - y.random) / y.span());
+    }
   }
   return rows;
 }
@@ -55,8 +59,9 @@ std::set<std::size_t> choose_tasks(const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     std::set<std::size_t> tasks;
     for (const auto& [task, scores] : row.by_task) tasks.insert(task);
-    const std::size_t methods = std::ranges::count_if(rows, [&](const Row& other) {
-      return std::ranges::all_of(tasks, [&](std::size_t task) { return other.by_task.contains(task); });
+    const std::size_t methods = std::count_if(rows.begin(), rows.end(), [&](const Row& other) {
+      return std::all_of(tasks.begin(), tasks.end(),
+                         [&](std::size_t task) { return other.by_task.contains(task); });
     });
     if (tasks.size() > 1) best = std::max(best, {methods * tasks.size(), methods, tasks});
   }
@@ -76,10 +81,11 @@ Scores::Scores(const std::vector<Variant>& variants, const std::vector<Ranking>&
   if (chosen.empty()) return;
   for (std::size_t task = 0; task < worlds.size(); ++task) {
     const Series& first = worlds[task]->first();
-    if (chosen.contains(task))
+    if (chosen.contains(task)) {
       tasks.push_back(first.place());
-    else
+    } else {
       left_out.push_back(first.world() + " is left out: too few of the methods have a score there.");
+    }
   }
   std::vector<Strata> scores(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
@@ -100,10 +106,12 @@ Scores::Scores(const std::vector<Variant>& variants, const std::vector<Ranking>&
     if (scores[i].empty()) continue;
     rows[i].mean = interquartile_mean(scores[i], bootstrap_rng());
     rows[i].gap = optimality_gap(scores[i], bootstrap_rng());
-    if (i != reference)
+    if (i != reference) {
       rows[i].improvement = probability_of_improvement(scores[i], scores[reference], bootstrap_rng());
-    for (const double score : thresholds)
+    }
+    for (const double score : thresholds) {
       rows[i].profile.push_back(share_above(scores[i], score, bootstrap_rng()));
+    }
   }
 }
 
@@ -127,8 +135,9 @@ std::string Scores::csv() const {
     };
     add("interquartile_mean", row.mean, "");
     add("optimality_gap", row.gap, "");
-    if (&row != &rows[reference])
+    if (&row != &rows[reference]) {
       add("probability_of_improvement", row.improvement, label_of(rows[reference]));
+    }
   }
   return csv;
 }
@@ -151,8 +160,9 @@ std::string Scores::draw_profile() const {
                      {-0.02, 1.02},
                      {}};
   for (const Row& row : rows) {
-    if (row.lacks.empty())
+    if (row.lacks.empty()) {
       chart.lines.push_back({title_of(row), row.method->colour, thresholds, row.profile});
+    }
   }
   return chart.draw("Performance profile",
                     {chart.has_bands() ? "Higher is better. Bands: 95% intervals." : "Higher is better."});

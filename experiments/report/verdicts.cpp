@@ -65,7 +65,8 @@ Ruling rule_on_intervals(Test test, const Sample& own, const std::vector<Sample>
     if (claimed.excludes(widened[i])) verdict = Verdict::kContradicted;
     standings.emplace_back(verdict, claimed.depth_of(effects[i].value));
   }
-  const auto worst = static_cast<std::size_t>(std::ranges::min_element(standings) - standings.begin());
+  const auto worst =
+      static_cast<std::size_t>(std::min_element(standings.begin(), standings.end()) - standings.begin());
   const auto ruling = [&](const std::string& reason) {
     return Ruling{standings[worst].first, effects, worst, reason};
   };

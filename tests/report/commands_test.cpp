@@ -44,8 +44,9 @@ TEST(no_new_file_replaces_a_users) {
     const std::string ours = sh.read("r/" + name);
     sh.write("r/" + name, "mine\n");
     sh.refuses("ddma report r --baseline maddpg", {name + " is in the way"});
-    if (name != "baseline.txt")
+    if (name != "baseline.txt") {
       sh.refuses(kSweep + "--env navigation --algo maac", {name + " is in the way"});
+    }
     sh.write("r/" + name, ours);
   }
   sh.run("rm r/records/sweep/defense-* && rm -r r/runs && ddma report r");
@@ -84,8 +85,9 @@ TEST(plot_draws_what_is_asked_and_writes_nothing_else) {
   sh.refuses(plot + "--algo maac,vdn", {"has no 'vdn'. Valid: maddpg, maac, g2anet"});
   sh.refuses(plot + "--smooth 0", {"smooth"});
   sh.refuses(plot + "--out a.png", {"ending in .svg"});
-  for (const char* range : {"5", "1,1", "a,b", "1,2,3", "0,1e300"})
+  for (const char* range : {"5", "1,1", "a,b", "1,2,3", "0,1e300"}) {
     sh.refuses(plot + "--y-range " + range, {"as in -200,0"});
+  }
 }
 
 TEST(an_export_and_a_reports_picture_never_replace_each_other) {

@@ -47,7 +47,8 @@ class MadeUp {
     figures_ = gather_figures(variants(), {figure});
     CHECK(figures_.size() == 1);
     const std::vector<Finding> all = judge(figures_[0]);
-    const auto found = std::ranges::find(all, text, &Finding::text);
+    const auto found =
+        std::find_if(all.begin(), all.end(), [&](const Finding& f) { return f.text() == text; });
     CHECK(found != all.end());
     return *found;
   }
@@ -70,8 +71,9 @@ Sample around(double mean, std::size_t seeds = 4) {
 
 // All of figure 7's rivals end near 20, but for MAAC.
 void add_rivals(MadeUp& runs, const std::string& task, const Sample& maac, const std::string& flags = "") {
-  for (const std::string& rival : kParticleRivals)
+  for (const std::string& rival : kParticleRivals) {
     runs.add(task, rival + flags, rival == "maac" ? maac : around(20));
+  }
 }
 
 TEST(start_end_and_area_cover_their_share_of_the_budget) {
@@ -248,10 +250,12 @@ TEST(extending_one_method_leaves_its_rivals_in_the_figure) {
 TEST(labels_hold_what_tells_runs_apart_and_numbers_go_by_size) {
   MadeUp runs;
   runs.shelf = kSweepShelf;
-  for (const char* flags : {"vdn --width 100", "vdn --width 20", "qmix --width 20"})
+  for (const char* flags : {"vdn --width 100", "vdn --width 20", "qmix --width 20"}) {
     runs.add("corridor", flags + std::string(" --batch 8"), {0});
-  for (const char* flags : {"maddpg", "maac"})
+  }
+  for (const char* flags : {"maddpg", "maac"}) {
     runs.add("defense", flags, {0});  // their widths differ by default
+  }
   Strings labels;
   for (const Variant& variant : runs.variants()) labels.push_back(variant.blank.label());
   CHECK(labels == Strings{"vdn width=20", "vdn width=100", "qmix width=20", "maddpg", "maac"});
@@ -271,8 +275,9 @@ TEST(rankings_share_ties_and_never_mix_worlds_budgets_or_survivors) {
   CHECK(rankings.size() == 3 && rankings[0].first().place() == "navigation agents=2, 1,000,000 steps");
   CHECK(rankings[0].rows.size() == 1 && rankings[2].rows.size() == 1);
   Strings order;
-  for (const Ranking::Row& row : rankings[1].rows)
+  for (const Ranking::Row& row : rankings[1].rows) {
     order.push_back(to_text(row.rank) + " " + row.series.label_in_world());
+  }
   CHECK(order == Strings{"1 maac", "1 g2anet", "3 maddpg", "0 ddma"});
   CHECK(rankings[1].table().back() == Strings{"", "DDMA agents=3", "5", "1 diverged"});
 }
@@ -311,8 +316,7 @@ TEST(a_comparison_has_one_world_one_budget_and_no_diverged_seed) {
                 "g2anet agents=3 at 10000: G2ANet agents=3 diverged in 1 of 5 seeds",
                 "maac agents=3 at 5000: 2",
                 "noisy-maddpg agents=3 at 3000: MADDPG agents=3 has no curve that ends at this step"});
-  CHECK(std::ranges::all_of(compare(runs.variants(), "g2anet"),
-                            [](const Comparison& c) { return c.own.steps < 5000 || std::isnan(c.p); }));
+  for (const Comparison& c : compare(runs.variants(), "g2anet")) CHECK(c.own.steps < 5000 || std::isnan(c.p));
 }
 
 TEST(scores_cover_the_shared_tasks_and_name_who_lacks_one) {
@@ -368,8 +372,9 @@ TEST(a_users_text_stays_text) {
   MadeUp runs;
   runs.shelf = kSweepShelf;
   for (const char* task : {"navigation", "defense"}) {
-    for (const char* method : {"ddma", "maddpg"})
+    for (const char* method : {"ddma", "maddpg"}) {
       runs.add(task, method + std::string(" --steps 5000"), around(0));
+    }
   }
   runs.catalogue.methods[0].name = runs.catalogue.methods[0].title = runs.catalogue.methods[0].summary = text;
   const Report report(runs.folder, {}, "maddpg");
