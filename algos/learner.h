@@ -30,8 +30,9 @@ struct Expert {
 
 // What one training's learner works with. It outlives the learner.
 struct Workspace {
-  Workspace(const Spaces& spaces, std::int64_t budget, const Rng& root, std::span<const Expert> experts = {})
-      : spaces(spaces),
+  Workspace(const Env& task, std::int64_t budget, const Rng& root, std::span<const Expert> experts = {})
+      : task(task),
+        spaces(task.spaces()),
         budget(budget),
         experts(experts),
         root(root),
@@ -42,12 +43,19 @@ struct Workspace {
 
   void state(Archive& archive) { archive(acting_rng, sampling_rng, noise_rng, log); }
 
+  const Env& task;  // only to measure the learner against; it learns from transitions alone
   Spaces spaces;
   std::int64_t budget;              // in steps; it only sizes memory
   std::span<const Expert> experts;  // if the method pre-trains: one for all agents, or one each
   Rng root, weights_rng, acting_rng, sampling_rng, noise_rng;
   Tape tape{&noise_rng};
   Log log;
+};
+
+// A named [batch × 1] quantity, or [batch × actions] preferences.
+struct Probe {
+  const char* name;
+  Var values;
 };
 
 class Learner {
@@ -66,14 +74,23 @@ class Learner {
   // Agent i's best actions for a batch of observations.
   virtual Var best_actions(int i, const Vars& o) const = 0;
 
-  // [batch × 1], from 0 to 1: what animations shade agent i by. Only if the recipe names a signal.
-  virtual std::optional<Var> signal(int /*i*/, const Vars& /*o*/) const { return std::nullopt; }
-
   // The weights behind `best_actions` and `signal`.
   virtual void policy_state(Archive& archive) = 0;
 
   // All that a resumed run needs.
   virtual void state(Archive& archive) = 0;
+
+  // The rest is optional, and only for looking at a trained learner.
+
+  // [batch × 1], from 0 to 1: what animations shade agent i by. The recipe names it.
+  virtual std::optional<Var> signal(int /*i*/, const Vars& /*o*/) const { return std::nullopt; }
+
+  // More rows for `eval`.
+  virtual std::vector<Measure> measures(const Env& /*task*/) const { return {}; }
+
+  // What `inspect` draws of agent i, and the weights beyond the policy's that this reads.
+  virtual std::vector<Probe> probes(int /*i*/, const Observations& /*o*/) const { return {}; }
+  virtual void probe_state(Archive& /*archive*/) {}
 };
 
 }  // namespace ddma

@@ -33,6 +33,7 @@ struct Recipe {
   Cost cost{};
   std::optional<Pretraining> pretraining{};
   std::string signal{};  // what `Learner::signal` means, if it gives one
+  Strings legend{};      // what its probes mean, if it has any
 };
 
 struct Method {

@@ -110,6 +110,10 @@ void Options::suggest_lines(const std::string& lines) {
   for (const auto& [name, given] : parsed.given_) suggest(name, given.text);
 }
 
+void Options::settle(const std::string& name, const std::string& text) {
+  if (suggested_.contains(name) && suggested_[name] == "auto") suggested_[name] = text;
+}
+
 void Options::override_with(const Options& other) {
   for (const auto& [name, given] : other.given_) given_[name] = given;
 }

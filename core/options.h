@@ -58,6 +58,9 @@ class Options {
   void suggest(const std::string& name, const std::string& text) { suggested_.emplace(name, text); }
   void suggest_lines(const std::string& lines);
 
+  // Says what a suggestion of "auto" for this setting means here.
+  void settle(const std::string& name, const std::string& text);
+
   std::uint64_t count(const std::string& name, std::uint64_t fallback, Range<std::uint64_t> range,
                       const std::string& help);
   int integer(const std::string& name, int fallback, Range<int> range, const std::string& help);

@@ -47,6 +47,21 @@ struct Measure {
 // CSV texts by name.
 using Tables = std::map<std::string, std::string>;
 
+// One placement of the other agents, with one agent at each point of a lattice in turn.
+struct Survey {
+  struct Place {
+    int row, col;
+    float x, y;
+  };
+
+  std::string caption;
+  std::vector<Shape> scene;  // its own shape among them is not drawn
+  float spacing;
+  Strings action_names;
+  std::vector<Place> places{};
+  std::vector<float> observations{};  // [places × agents × observation]
+};
+
 class Env {
  public:
   virtual ~Env() = default;
@@ -81,6 +96,20 @@ class Env {
 
   // What the task has counted over all episodes. A run saves each as <name>.csv, and in its record.
   virtual Tables tables() const { return {}; }
+
+  // A few telling placements of the others, for `inspect` to draw what this agent makes of each.
+  virtual std::vector<Survey> surveys(int /*agent*/) const { return {}; }
+
+  // The truth about interactions, where it is known: whether some joint action would put this agent in a
+  // collision, from what it observes; and the observations of every placement, or of a sample.
+  virtual bool in_conflict(int /*agent*/, std::span<const float> /*observation*/) const { return false; }
+  virtual std::vector<float> placements() const { return {}; }
+
+  void append_observations(std::vector<float>& to) const {
+    const std::size_t width = static_cast<std::size_t>(spaces().agents) * spaces().observation();
+    to.resize(to.size() + width);
+    observe(std::span(to).last(width));
+  }
 };
 
 // A flag that names a file, whose contents give one of a task's settings.

@@ -16,7 +16,7 @@ inline constexpr Task kCorridor = {
     .summary = "two cars cross a grid through a corridor that holds one",
     .make = make_corridor,
     .family = "corridor",
-    .defaults = "steps = 250k \n eval-every = 500 \n eval-episodes = 1 \n pretrain-steps = 50k",
+    .defaults = "steps = 250k \n eval-every = 500 \n eval-episodes = 1",
     .quick_steps = 50'000,
     .two_valued = true,
     .file = {"map", "grid", "a file that draws the corridor's grid", read_map}};

@@ -4,6 +4,7 @@
 #include <array>
 #include <numeric>
 
+#include "core/csv.h"
 #include "core/stopping.h"
 
 namespace ddma {
@@ -146,6 +147,32 @@ Film film_episode(const Env& task, const Policy& policy, const Learner* learner,
   });
   if (film.frames.back().step != latest.step) film.frames.push_back(latest);
   return film;
+}
+
+std::string inspect(const Learner& learner, const Env& task, int agent) {
+  const Spaces spaces = task.spaces();
+  Table table = {{"survey", "row", "col", "conflict"}};
+  for (int number = 0; const Survey& survey : task.surveys(agent)) {
+    Tape tape;
+    const int count = static_cast<int>(survey.places.size());
+    const Observations o = Observations::from(tape, spaces, survey.observations.data(), count);
+    const std::vector<Probe> probes = learner.probes(agent, o);
+    if (probes.empty()) return "";
+    const Var own_view = concat(o[agent]);
+    for (int r = 0; r < count; ++r) {
+      Strings row = {to_text(number), to_text(survey.places[r].row), to_text(survey.places[r].col),
+                     task.in_conflict(agent, own_view.row(r)) ? "1" : "0"};
+      for (const Probe& probe : probes) {
+        for (const float value : probe.values.row(r)) {
+          row.push_back(fixed(value, 3));
+          if (row.size() > table[0].size()) table[0].emplace_back(probe.name);
+        }
+      }
+      table.push_back(row);
+    }
+    ++number;
+  }
+  return table.size() > 1 ? csv_text(table) : "";
 }
 
 }  // namespace ddma

@@ -51,4 +51,8 @@ struct Film {
 Film film_episode(const Env& task, const Policy& policy, const Learner* learner, const Rng& rng,
                   std::size_t most_frames);
 
+// The learner's probes of one agent at each place of the task's surveys: survey,row,col,conflict and then a
+// column for each probe, or for each of its actions. It is empty if there are none.
+std::string inspect(const Learner& learner, const Env& task, int agent);
+
 }  // namespace ddma

@@ -13,7 +13,7 @@ Training::Training(const Env& task, const LoopSettings& loop, const Rng& root, s
       loop_(loop),
       seed_(seed),
       world_rng_(root.fork(Stream::kWorld)),
-      work_(task.spaces(), loop.steps, root, experts),
+      work_(*env_, loop.steps, root, experts),
       learner_(make_learner(work_)),
       greedy_(greedy_policy(*learner_)),
       observations_(static_cast<std::size_t>(work_.spaces.agents) * work_.spaces.observation()),

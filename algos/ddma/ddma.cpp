@@ -37,6 +37,10 @@ Ddma::Ddma(const DdmaSettings& settings, std::unique_ptr<ActorCritic> base, Work
     if (focus_) detectors_.emplace_back(focus_->detector, work_.spaces.observation(), rng_);
     if (settings.transfer) transfer(i, settings.copied_targets);
   }
+  if (focus_) placements_ = work_.task.placements();
+  if (placements_.empty()) return;
+  auroc_ = work_.log.column("auroc");
+  auroc_met_ = work_.log.column("auroc_met");
 }
 
 // Section 4.1: the single-agent networks become the main branches and output layers.
@@ -66,11 +70,16 @@ void Ddma::learn(const Transition& transition, const Clock& clock) {
   for (int i = 0; due && i < work_.spaces.agents; ++i) fit_detector(i);
 }
 
+// Q_multi and Q_single, for each of agent i's actions
+std::pair<Var, Var> Ddma::both_critics(int i, const Vars& pairs) const {
+  const Var q_multi = action_values(base_->critic(i).network(), pairs, work_.spaces.actions);
+  return {q_multi, action_values(single(i, kCritic), {pairs[0]}, work_.spaces.actions)};
+}
+
 // [batch × 1]: D between agent i's critic and its single-agent one
 Var Ddma::discrepancy_of(int i, const Batch& b) const {
   return per_distinct_row(make_pairs(b.o.own, b.a).with_first(i), [&](const Vars& pairs) {
-    const Var q_multi = action_values(base_->critic(i).network(), pairs, work_.spaces.actions);
-    const Var q_single = action_values(single(i, kCritic), {pairs[0]}, work_.spaces.actions);
+    const auto [q_multi, q_single] = both_critics(i, pairs);
     return discrepancy(q_multi, q_single, focus_->k);
   });
 }
@@ -81,6 +90,7 @@ void Ddma::fit_detector(int i) {
   const Detector::Fit fit = detectors_[i].fit(observations, d.row(0), rng_);
   work_.log.add(threshold_, fit.threshold);
   if (fit.accuracy) work_.log.add(accuracy_, *fit.accuracy);
+  if (!placements_.empty()) log_auroc(i, observations);
 }
 
 // Agent i's latest observations, and a row with their D. It works on a cache-sized slice at a time.
@@ -100,10 +110,6 @@ std::pair<Var, Var> Ddma::measure_window(int i) {
     for (int r = 0; r < o.rows; ++r) d.value()(0, first + r) = slice_d(r, 0);
   }
   return {observations, d};
-}
-
-std::optional<Var> Ddma::signal(int i, const Vars& o) const {
-  return focus_ ? std::optional(detectors_[i](o)) : std::nullopt;
 }
 
 void Ddma::policy_state(Archive& archive) {

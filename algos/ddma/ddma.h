@@ -31,9 +31,14 @@ class Ddma : public Learner {
   }
   void learn(const Transition& transition, const Clock& clock) override;
   Var best_actions(int i, const Vars& o) const override { return base_->best_actions(i, o); }
-  std::optional<Var> signal(int i, const Vars& o) const override;  // the detector's p
   void policy_state(Archive& archive) override;
   void state(Archive& archive) override { archive(*base_, detectors_, rng_); }
+
+  // probes.cpp
+  std::optional<Var> signal(int i, const Vars& o) const override;  // the detector's p
+  std::vector<Measure> measures(const Env& task) const override;
+  std::vector<Probe> probes(int i, const Observations& o) const override;
+  void probe_state(Archive& archive) override;
 
   ActorCritic& base() const { return *base_; }
 
@@ -42,15 +47,19 @@ class Ddma : public Learner {
     return *work_.experts[i % work_.experts.size()].networks[which];
   }
   void transfer(int i, bool to_targets_too);
+  std::pair<Var, Var> both_critics(int i, const Vars& pairs) const;
   Var discrepancy_of(int i, const Batch& b) const;
   void fit_detector(int i);
   std::pair<Var, Var> measure_window(int i);
+  void log_auroc(int i, Var met);
 
   std::optional<FocusSettings> focus_;
   std::unique_ptr<ActorCritic> base_;
   Workspace& work_;
   Rng rng_;
   std::vector<Detector> detectors_;
+  std::vector<float> placements_;  // empty unless the task knows its true conflicts
+  Log::Column auroc_ = 0, auroc_met_ = 0;
   Log::Column threshold_ = work_.log.column("threshold"), accuracy_ = work_.log.column("detector_accuracy"),
               mean_p_ = work_.log.column("mean_p");
 };

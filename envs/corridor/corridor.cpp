@@ -10,6 +10,7 @@ namespace {
 
 constexpr const char* kPaperGrid = "0..#..1/...#.../..._.../...#.../B..#..A";
 constexpr float kCollisionReward = -10, kArrivalReward = 30;
+constexpr int kPretrainingPerStep = 10'000;  // of the longest route
 
 }  // namespace
 
@@ -20,15 +21,28 @@ std::string read_map(const std::string& text, const std::string& file_name) {
 std::unique_ptr<Env> make_corridor(Options& from) {
   const std::string rows = from.text("grid", kPaperGrid, "the map's rows, joined by /; --map FILE sets it");
   const auto grid = std::make_shared<const Grid>(split(rows, '/'), "grid");
-  const int route = std::max(grid->steps_to_goal(0, grid->start(0)), grid->steps_to_goal(1, grid->start(1)));
+  int route = 0;
+  for (int car = 0; car < grid->cars(); ++car)
+    route = std::max(route, grid->steps_to_goal(car, grid->start(car)));
   const int length = from.integer("episode-length", 5 * route, {1, 100'000},
-                                  "time limit; on another map, 5 times the longer route");
-  return std::make_unique<Corridor>(grid, std::vector{0, 1}, length);
+                                  "time limit; on another map, 5 times the longest route");
+
+  // From its own start, a twin finds a far goal too seldom to learn the way.
+  from.settle("twin-start", rows == kPaperGrid ? "own" : "anywhere");
+  const bool anywhere =
+      from.choice("twin-start", "own", {"own", "anywhere"},
+                  "where a twin's episodes begin; anywhere also lengthens the default "
+                  "--pretrain-steps with the route; the tuned default on other maps") == "anywhere";
+  from.suggest("pretrain-steps", to_text(anywhere ? std::max(50'000, kPretrainingPerStep * route) : 50'000));
+  return std::make_unique<Corridor>(grid, length, anywhere);
 }
 
-Corridor::Corridor(std::shared_ptr<const Grid> grid, const std::vector<int>& cars, int episode_length)
-    : grid_(std::move(grid)), episode_length_(episode_length), visits_(grid_->size()) {
-  for (const int number : cars) cars_.push_back({number, grid_->start(number)});
+Corridor::Corridor(std::shared_ptr<const Grid> grid, int episode_length, bool twins_start_anywhere)
+    : grid_(std::move(grid)),
+      episode_length_(episode_length),
+      twins_start_anywhere_(twins_start_anywhere),
+      visits_(grid_->size()) {
+  for (int number = 0; number < grid_->cars(); ++number) cars_.push_back({number, grid_->start(number)});
 }
 
 Spaces Corridor::spaces() const {
@@ -37,29 +51,40 @@ Spaces Corridor::spaces() const {
 }
 
 std::unique_ptr<Env> Corridor::twin(int agent) const {
-  return std::make_unique<Corridor>(grid_, std::vector{cars_[agent].number}, episode_length_);
+  auto alone = std::make_unique<Corridor>(grid_, episode_length_, twins_start_anywhere_);
+  alone->cars_ = {alone->cars_[agent]};
+  return alone;
 }
 
-void Corridor::reset(Rng& /*rng*/) {
+void Corridor::reset(Rng& rng) {
   for (Car& car : cars_) car.cell = grid_->start(car.number);
   steps_ = collisions_ = 0;
+  if (!twins_start_anywhere_ || cars_.size() > 1) return;
+  Car& twin = cars_[0];
+  do {
+    twin.cell = rng.below(grid_->size());
+  } while (is_home(twin) || !can_be_in(twin.number, twin.cell));
 }
 
-bool Corridor::collides(int to, int other_cell) const {
-  return cars_.size() > 1 && grid_->corridor(to) >= 0 && grid_->corridor(to) == grid_->corridor(other_cell);
+int Corridor::holder(std::span<const Car> cars, std::size_t mover, int cell) const {
+  for (std::size_t j = 0; grid_->corridor(cell) >= 0 && j < cars.size(); ++j) {
+    if (j != mover && grid_->corridor(cars[j].cell) == grid_->corridor(cell)) return static_cast<int>(j);
+  }
+  return -1;
 }
 
-// Car 0 moves first, and car 1 sees the result.
+// The cars move in order, and each sees the result of those before it.
 bool Corridor::step(std::span<const float> actions, std::span<float> rewards, Rng& /*rng*/) {
-  float reward = 0;
+  std::fill(rewards.begin(), rewards.end(), 0.0F);
   for (std::size_t i = 0; i < cars_.size(); ++i) {
     Car& car = cars_[i];
     if (is_home(car)) continue;
     const auto action = actions.subspan(i * kActions, kActions);
     const auto chosen = std::max_element(action.begin(), action.end()) - action.begin();
     const int to = grid_->neighbour(car.cell, static_cast<int>(chosen));
-    if (collides(to, cars_[cars_.size() - 1 - i].cell)) {
-      reward += kCollisionReward;
+    if (const int hit = holder(cars_, i, to); hit >= 0) {
+      rewards[i] += kCollisionReward;
+      rewards[hit] += kCollisionReward;
       ++collisions_;
     } else {
       car.cell = to;
@@ -67,18 +92,18 @@ bool Corridor::step(std::span<const float> actions, std::span<float> rewards, Rn
     ++visits_[car.cell];
   }
   ++steps_;
-  const bool all_home = is_home(cars_.front()) && is_home(cars_.back());
-  std::fill(rewards.begin(), rewards.end(), all_home ? reward + kArrivalReward : reward);
+  const bool all_home = std::all_of(cars_.begin(), cars_.end(), [&](const Car& car) { return is_home(car); });
+  for (float& reward : rewards) reward += all_home ? kArrivalReward : 0;
   return all_home;
 }
 
-// A car is its one-hot row, then its one-hot column.
+// A car is its one-hot row, then its one-hot column. The viewer comes first, and then the others in order.
 void Corridor::observe(std::span<float> observations) const {
   std::fill(observations.begin(), observations.end(), 0.0F);
   float* part = observations.data();
   for (std::size_t viewer = 0; viewer < cars_.size(); ++viewer) {
     for (std::size_t k = 0; k < cars_.size(); ++k, part += grid_->rows() + grid_->cols()) {
-      const int cell = cars_[viewer ^ k].cell;
+      const int cell = cars_[k == 0 ? viewer : k - (k <= viewer ? 1 : 0)].cell;
       part[grid_->row_of(cell)] = part[grid_->rows() + grid_->col_of(cell)] = 1;
     }
   }
@@ -87,17 +112,17 @@ void Corridor::observe(std::span<float> observations) const {
 // Each car takes a shortest route, and waits while the corridor ahead is taken.
 void Corridor::scripted(std::span<float> actions) const {
   std::fill(actions.begin(), actions.end(), 0.0F);
-  int other_cell = cars_.back().cell;
-  for (std::size_t i = 0; i < cars_.size(); ++i) {
-    const Car& car = cars_[i];
+  std::vector<Car> cars = cars_;
+  for (std::size_t i = 0; i < cars.size(); ++i) {
+    Car& car = cars[i];
     int best = 0;
     for (int action = 1; action < kActions; ++action) {
       const int to = grid_->neighbour(car.cell, action);
       const bool nearer = grid_->steps_to_goal(car.number, to) < grid_->steps_to_goal(car.number, car.cell);
-      if (nearer && !collides(to, other_cell)) best = action;
+      if (nearer && holder(cars, i, to) < 0) best = action;
     }
     actions[i * kActions + best] = 1;
-    other_cell = grid_->neighbour(car.cell, best);
+    car.cell = grid_->neighbour(car.cell, best);
   }
 }
 

@@ -8,7 +8,7 @@
 namespace ddma {
 namespace {
 
-constexpr std::string_view kSymbols = ".#_01AB", kMarks = "01AB";
+constexpr std::string_view kSymbols = ".#_0123ABCD", kMarks = "0123ABCD";
 
 struct Drawing {
   std::string cells;
@@ -25,7 +25,8 @@ void add_row(Drawing& drawing, const std::string& line, const std::string& where
     const auto symbol = static_cast<char>(std::toupper(static_cast<unsigned char>(line[i])));
     if (symbol == ' ' || symbol == '\t') continue;
     if (kSymbols.find(symbol) == std::string::npos) {
-      throw UsageError(place(i) + "unknown symbol; use . floor, # wall, _ corridor, 0 1 starts, A B goals");
+      throw UsageError(place(i) +
+                       "unknown symbol; use . floor, # wall, _ corridor, 0 to 3 starts, A to D goals");
     }
     if (kMarks.find(symbol) != std::string::npos && drawing.cells.find(symbol) != std::string::npos) {
       throw UsageError(place(i) + "a second '" + symbol + "'; keep one");
@@ -50,16 +51,16 @@ Grid::Grid(const Strings& lines, const std::string& source) {
   }
   cells_ = drawing.cells;
   cols_ = drawing.cols;
-  for (const char mark : kMarks) {
-    if (cells_.find(mark) == std::string::npos) {
-      throw UsageError(source + ": there is no '" + mark +
-                       "'; car 0 drives from 0 to A, and car 1 from 1 to B");
-    }
-  }
-  for (int car = 0; car < kCars; ++car) {
-    starts_[car] = static_cast<int>(cells_.find(kMarks[car]));
-    goals_[car] = static_cast<int>(cells_.find(kMarks[kCars + car]));
-    distances_[car] = distances_from(goals_[car], "#");
+  const auto holds = [&](std::string_view marks) { return cells_.find_first_of(marks) != std::string::npos; };
+  const auto find = [&](char mark) {
+    if (holds({&mark, 1})) return static_cast<int>(cells_.find(mark));
+    throw UsageError(source + ": there is no '" + mark +
+                     "'; car 0 drives from 0 to A, car 1 from 1 to B, and so on");
+  };
+  for (int car = 0, cars = holds("3D") ? 4 : holds("2C") ? 3 : 2; car < cars; ++car) {
+    starts_.push_back(find(kMarks[car]));
+    goals_.push_back(find(kMarks[kMostCars + car]));
+    distances_.push_back(distances_from(goals_[car], "#"));
     if (steps_to_goal(car, starts_[car]) == kUnreachable) {
       throw UsageError(drawing.places[goals_[car]] + "car " + to_text(car) +
                        " cannot reach this goal; open a way through the walls");
@@ -99,7 +100,7 @@ void Grid::number_corridors() {
   corridors_.assign(size(), -1);
   for (int first = 0; first < size(); ++first) {
     if (cells_[first] != '_' || corridors_[first] >= 0) continue;
-    const std::vector<int> distance = distances_from(first, ".#01AB");
+    const std::vector<int> distance = distances_from(first, ".#0123ABCD");
     for (int cell = first; cell < size(); ++cell) {
       if (distance[cell] != kUnreachable) corridors_[cell] = first;
     }

@@ -1,10 +1,9 @@
-// The two cars' map.
+// The map of 2 to 4 cars.
 //
-//   .  floor     #  wall     0 1  the cars' starts     A B  their goals
+//   .  floor     #  wall     0 1 2 3  the cars' starts     A B C D  their goals
 //   _  corridor: touching corridor cells form one corridor, which holds one car at a time
 #pragma once
 
-#include <array>
 #include <string>
 #include <vector>
 
@@ -14,7 +13,7 @@ namespace ddma {
 
 class Grid {
  public:
-  static constexpr int kCars = 2, kMaxSide = 64, kUnreachable = 1 << 20;
+  static constexpr int kMostCars = 4, kMaxSide = 64, kUnreachable = 1 << 20;
 
   // One row a line. Spaces, blank lines and letter case do not matter. Throws UsageError with the line and
   // column of any fault; `source` names the text in that message.
@@ -29,6 +28,7 @@ class Grid {
   int size() const { return static_cast<int>(cells_.size()); }
   int row_of(int cell) const { return cell / cols_; }
   int col_of(int cell) const { return cell % cols_; }
+  int cars() const { return static_cast<int>(starts_.size()); }
   int start(int car) const { return starts_[car]; }
   int goal(int car) const { return goals_[car]; }
   bool is_wall(int cell) const { return cells_[cell] == '#'; }
@@ -45,9 +45,8 @@ class Grid {
 
   std::string cells_;
   int cols_ = 0;
-  std::array<int, kCars> starts_{}, goals_{};
-  std::vector<int> corridors_;
-  std::array<std::vector<int>, kCars> distances_;
+  std::vector<int> starts_, goals_, corridors_;
+  std::vector<std::vector<int>> distances_;
 };
 
 }  // namespace ddma

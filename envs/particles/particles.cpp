@@ -145,6 +145,31 @@ std::vector<Shape> Particles::scene() const {
   return shapes;
 }
 
+// Everything is at rest, where three episodes start.
+std::vector<Survey> Particles::surveys(int agent) const {
+  constexpr int kSide = 21;
+  const float spacing = 2 * layout_.arena / (kSide - 1);
+  const std::unique_ptr<Env> copy = clone();
+  auto& world = dynamic_cast<Particles&>(*copy);
+  std::vector<Survey> all;
+  for (int start = 1; start <= 3; ++start) {
+    Rng rng(start);
+    world.reset(rng);
+    Survey survey = {
+        "Start " + to_text(start), world.scene(), spacing, {"none", "right", "left", "up", "down"}};
+    for (int k = 0; k < kSide * kSide; ++k) {
+      const int row = k / kSide, col = k % kSide;
+      const float x = static_cast<float>(col) * spacing - layout_.arena,
+                  y = static_cast<float>(row) * spacing - layout_.arena;
+      world.bodies[agent].position = {x, -y};
+      survey.places.push_back({row, col, x, y});
+      world.append_observations(survey.observations);
+    }
+    all.push_back(survey);
+  }
+  return all;
+}
+
 void Particles::state(Archive& archive) {
   for (Body& body : bodies) archive(body.position, body.velocity);
   archive(landmarks);

@@ -53,6 +53,7 @@ class Particles : public Env {
   bool step(std::span<const float> actions, std::span<float> rewards, Rng& rng) override;
   void observe(std::span<float> observations) const override;
   std::vector<Shape> scene() const override;
+  std::vector<Survey> surveys(int agent) const override;
   void state(Archive& archive) override;
 
   // A step, given the scripted bodies' pushes.

@@ -32,6 +32,7 @@ constexpr Command kCommands[] = {
     {"plot", "DIR FIGURE", {1, 2}, false, plot_command, "export one figure as an SVG, styled for a paper"},
     {"eval", kSubject, {0, 1}, true, eval_command, "measure a policy"},
     {"play", kSubject, {0, 1}, true, play_command, "write an episode as an animated SVG"},
+    {"inspect", "RUN_DIR", {1, 1}, false, inspect_command, "draw where a run's detector fires, and why"},
     {"list", "", {0, 0}, false, list_command, "show the tasks, methods, figures and protocols"},
     {"bench", "", {0, 0}, false, bench_command, "measure the speed of every method here"},
     {"smoke", "[TASK/METHOD ...]", {0, 99}, false, smoke_command,

@@ -21,6 +21,7 @@ using Work = std::function<int(const Call&)>;
 Work train_command(Options& flags);
 Work eval_command(Options& flags);
 Work play_command(Options& flags);
+Work inspect_command(Options& flags);
 
 // many_runs.cpp
 Work reproduce_command(Options& flags);

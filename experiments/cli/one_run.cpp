@@ -1,10 +1,11 @@
-// train, eval and play
+// train, eval, play and inspect
 #include <iostream>
 
 #include "experiments/batch/scheduler.h"
 #include "experiments/cli/commands.h"
 #include "experiments/report/animation.h"
 #include "experiments/report/curve_plot.h"
+#include "experiments/report/inspection.h"
 
 namespace ddma {
 namespace {
@@ -115,6 +116,9 @@ Work train_command(Options& flags) {
     });
     if (failures > 0) return 1;
     if (result->has("divergence")) throw Diverged(result->divergence() + "; try lower rates");
+    if (scheduling.keep_state && !std::filesystem::exists(job.folder / kLastCheckpoint)) {
+      std::cerr << "warning: the run had ended without --keep-state, so there is no state to keep\n";
+    }
     std::cout << s.title() << (scheduler.has_work() ? "" : ", was already trained") << ": return "
               << to_text(result->returns.back()) << " at step " << result->settings.loop.steps
               << "\nThe files are in " << job.folder.string() << "\n";
@@ -144,6 +148,11 @@ Work eval_command(Options& flags) {
       saved.push_back(
           {name, csv_cell(mean.value), csv_cell(mean.low), csv_cell(mean.high), to_text(episodes)});
     }
+    for (const Measure& m :
+         subject.stored ? subject.stored->learner().measures(*subject.env) : std::vector<Measure>()) {
+      shown.push_back({m.name, fixed(m.value, 3)});
+      saved.push_back({m.name, csv_cell(m.value), "", "", ""});
+    }
     std::cout << subject.title << "\n" << text_table(shown);
     if (!csv.empty()) write_text(csv, csv_text(saved));
     const auto score = static_cast<float>(average(measures[0].second));
@@ -168,6 +177,30 @@ Work play_command(Options& flags) {
     }
     write_text(out,
                animate(film, subject.title, subject.stored ? subject.stored->settings().recipe.signal : ""));
+    std::cout << "Wrote " << out << "\n";
+    return 0;
+  };
+}
+
+Work inspect_command(Options& flags) {
+  const std::string out = flags.text("out", "inspection.svg", "the file to write");
+  const int agent =
+      flags.integer("agent", 0, {0, kMaxAgents - 1}, "whose view to draw; by default agent 0's");
+  const std::string cell =
+      flags.text("cell", "", "ROW,COL at which to draw the preferences; by default a telling one");
+  return [=](const Call& call) {
+    require_export(out, ".svg", kInspectionMarks);
+    StoredPolicy policy(call.words[0], call.catalogue);
+    const RunSettings& s = policy.settings();
+    if (s.recipe.legend.empty())
+      throw UsageError(s.method->name + " has nothing to inspect; give a run with a detector");
+    if (agent >= s.spaces.agents)
+      throw UsageError("--agent must be below " + to_text(s.spaces.agents) + " for this run");
+    policy.load_probes(call.words[0]);
+    const std::string table = inspect(policy.learner(), *s.env, agent);
+    if (table.empty())
+      throw UsageError(std::string("inspect needs surveys, and ") + s.task->name + " has none");
+    write_text(out, draw_inspection(table, s, agent, cell));
     std::cout << "Wrote " << out << "\n";
     return 0;
   };

@@ -99,7 +99,7 @@ std::string draw_map(const Grid& grid, const std::map<int, ShadedCell>& shaded) 
       write(cell, in_cell(grid, cell, 0.5, 0.7), shaded.at(cell).text, 0.32 * size, "middle");
     }
   }
-  for (int car = 0; car < Grid::kCars; ++car) {
+  for (int car = 0; car < grid.cars(); ++car) {
     for (const auto& [cell, name] :
          {std::pair(grid.start(car), "start "), std::pair(grid.goal(car), "goal ")}) {
       write(cell, in_cell(grid, cell, 0.05, 0.28), name + to_text(car), 0.28 * size, "start");

@@ -24,7 +24,7 @@ inline const Protocol kTuned = {
      {"navigation", "ddma", "twin-reward = assigned \n pretrain-steps = 8k"},  // for each of 3 twins
      {"particles", "ddma", "pretrain-steps = 24k \n alpha-start = 3.5"},
      {"corridor", "", "gamma = 0.95"},
-     {"corridor", "ddma", "epsilon-start = 0.2 \n pretrain-epsilon-start = 1"},
+     {"corridor", "ddma", "epsilon-start = 0.2 \n pretrain-epsilon-start = 1 \n twin-start = auto"},
      {"corridor", "ddma", "actor-rate = 4e-5 \n pretrain-actor-rate = 1e-4"}}};
 
 }  // namespace ddma

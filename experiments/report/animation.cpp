@@ -36,35 +36,6 @@ struct Camera {
   }
 };
 
-// Centred on the origin. An agent takes its fill from the group around it.
-std::string draw_shape(const Shape& shape, double scale) {
-  using Kind = Shape::Kind;
-  const double r = std::max(2.0, shape.radius * scale);
-  const std::string owner = shape.owner >= 0 ? palette(shape.owner) : kFaintInk;
-  const auto tile = [&](const char* fill) {
-    return svg_box({-r, -r}, 2 * r, 2 * r, fill, {{"stroke", "#cccccc"}});
-  };
-  switch (shape.kind) {
-    case Kind::kFloor:
-      return tile("white");
-    case Kind::kWall:
-      return tile("#555555");
-    case Kind::kCorridor:
-      return tile("#dcecf7");
-    case Kind::kLandmark:
-      return element(
-          "circle",
-          {{"r", r}, {"fill", "none"}, {"stroke", owner}, {"stroke-width", 2}, {"stroke-dasharray", "3 2"}});
-    case Kind::kObstacle:
-      return element("circle", {{"r", r}, {"fill", "#bbbbbb"}});
-    case Kind::kScripted:
-      return element("circle", {{"r", r}, {"fill", "#444444"}});
-    case Kind::kLearner:
-      break;
-  }
-  return element("circle", {{"r", r}, {"stroke", owner}, {"stroke-width", std::min(3.0, r / 2)}});
-}
-
 // Nothing if the value never changes.
 std::string animation(const char* tag, Attributes attributes, const Strings& values, double seconds) {
   if (std::count(values.begin(), values.end(), values[0]) == std::ssize(values)) return "";
@@ -92,6 +63,34 @@ std::string animate_shape(const std::vector<Frame>& frames, std::size_t index, c
 }
 
 }  // namespace
+
+std::string draw_shape(const Shape& shape, double scale) {
+  using Kind = Shape::Kind;
+  const double r = std::max(2.0, shape.radius * scale);
+  const std::string owner = shape.owner >= 0 ? palette(shape.owner) : kFaintInk;
+  const auto tile = [&](const char* fill) {
+    return svg_box({-r, -r}, 2 * r, 2 * r, fill, {{"stroke", "#cccccc"}});
+  };
+  switch (shape.kind) {
+    case Kind::kFloor:
+      return tile("white");
+    case Kind::kWall:
+      return tile("#555555");
+    case Kind::kCorridor:
+      return tile("#dcecf7");
+    case Kind::kLandmark:
+      return element(
+          "circle",
+          {{"r", r}, {"fill", "none"}, {"stroke", owner}, {"stroke-width", 2}, {"stroke-dasharray", "3 2"}});
+    case Kind::kObstacle:
+      return element("circle", {{"r", r}, {"fill", "#bbbbbb"}});
+    case Kind::kScripted:
+      return element("circle", {{"r", r}, {"fill", "#444444"}});
+    case Kind::kLearner:
+      break;
+  }
+  return element("circle", {{"r", r}, {"stroke", owner}, {"stroke-width", std::min(3.0, r / 2)}});
+}
 
 std::string animate(Film film, const std::string& title, const std::string& signal) {
   std::vector<Frame>& frames = film.frames;

@@ -4,6 +4,7 @@
 
 #include "experiments/report/animation.h"
 #include "experiments/report/answer.h"
+#include "experiments/report/inspection.h"
 
 namespace ddma {
 namespace {
@@ -160,6 +161,17 @@ std::string tables_section(const Report& report, const Files& files) {
          block("beside", element("figure", {}, files.at("profile.svg")) + element("div", {}, words));
 }
 
+// Of the first run that has one.
+std::string inspection_section(const Report& report) {
+  for (const Variant& variant : report.variants) {
+    for (const Record* run : variant.at(variant.budgets()[0]).with("inspection")) {
+      return text_in("h2", "Inside one run") +
+             block("table", draw_inspection(run->tables.at("inspection"), run->settings, 0));
+    }
+  }
+  return "";
+}
+
 std::string episodes_section(const Report& report) {
   std::string html;
   std::set<const Task*> shown;
@@ -199,8 +211,8 @@ std::string report_page(const Report& report, const Files& files) {
          (swept.empty() ? verdicts + limits + chart + paper + returns + listed + tables
                         : limits + returns + tables + text_in("h2", "Learning curves") + swept + paper +
                               verdicts + chart + listed) +
-         episodes_section(report) + list_section("Failed pre-trainings", report.failed_pretrainings) +
-         "</html>\n";
+         inspection_section(report) + episodes_section(report) +
+         list_section("Failed pre-trainings", report.failed_pretrainings) + "</html>\n";
 }
 
 }  // namespace ddma

@@ -26,8 +26,12 @@ Record Record::of_finished(Run& run) {
   Record record = {run.settings(), training.returns(), training.env().tables()};
   if (run.settings().recipe.pretraining) record.tables["pretraining"] = run.experts().scores;
   record.add_policy(training.learner());
+  // One seed is enough for the page's picture, and a large one would swell the record.
+  const std::string inspection =
+      run.settings().seed == 1 ? inspect(training.learner(), *run.settings().env, 0) : "";
+  if (!inspection.empty() && inspection.size() < 50'000) record.tables["inspection"] = inspection;
   if (training.best().policy.empty()) return record;
-  Workspace work(run.settings().spaces, 0, Rng(0), run.experts().each);
+  Workspace work(*run.settings().env, 0, Rng(0), run.experts().each);
   const std::unique_ptr<Learner> best = run.settings().recipe.make(work);
   load_state_bytes(training.best().policy, [&](Archive& archive) { best->policy_state(archive); });
   record.tables["policies"] += policy_row("best", training.best().step, run.settings(), *best);

@@ -58,6 +58,10 @@ Record record_from_files(const fs::path& folder, const StoredPolicy& policy) {
 
 RunSettings load_settings(const fs::path& folder, const Catalogue& catalogue) {
   const fs::path file = folder / kSettingsFile;
+  if (!fs::exists(file)) {
+    throw UsageError(folder.string() + " holds no " + kSettingsFile +
+                     "; give the folder of one run that did not diverge");
+  }
   const Options options = Options::from_saved(read_text(file), file.string());
   for (const char* name : {"env", "algo", "seed", "arithmetic"}) {
     if (options.given().contains(name)) continue;
@@ -81,7 +85,7 @@ void require_room(const fs::path& folder, const RunSettings& settings) {
   if (fs::exists(folder) && !fs::is_directory(folder)) {
     throw UsageError(folder.string() + " is a file; --out needs a folder");
   }
-  if (fs::exists(folder / "records")) {
+  if (fs::exists(folder / "records" / "paper") || fs::exists(folder / "records" / "sweep")) {
     throw UsageError(folder.string() + " holds many runs, and is not a run's folder; choose another --out");
   }
   const bool started = fs::exists(folder / kSettingsFile);
@@ -93,14 +97,20 @@ void require_room(const fs::path& folder, const RunSettings& settings) {
   }
   std::map<std::string, std::string> starts = {{kCurveFile, "step,return"}, {kLongerCurveFile, "step,return"},
                                                {kRecordFile, kRecordMark},  {kPolicyFile, "ddma "},
-                                               {kBestFile, "ddma "},        {kPretrainedFile, "ddma "},
-                                               {kLastCheckpoint, "ddma "}};
+                                               {kBestFile, "ddma "},        {kProbesFile, "ddma "},
+                                               {kPretrainedFile, "ddma "}};
   for (const auto& [name, text] : shown_tables(settings, *settings.env, Experts(settings))) {
     starts[name + ".csv"] = text.substr(0, text.find('\n'));
   }
   for (const auto& [name, start] : starts) {
     if (!started && fs::exists(folder / name)) refuse_to_replace(folder / name);
     require_replaceable(folder / name, {start});
+  }
+  std::error_code absent;
+  for (const fs::path& file : fs::directory_iterator(folder, absent)) {
+    const bool is_checkpoint =
+        file.filename().string().starts_with("checkpoint-") && file.extension() == ".bin";
+    if (is_checkpoint) require_replaceable(file, {"ddma "});
   }
 }
 
@@ -124,6 +134,12 @@ void save_results(const fs::path& folder, Run& run, const Record& record) {
   if (Training::Best best = training.best(); !best.policy.empty()) {
     save_archive(staged(kBestFile), "policy", 1, [&](Archive& archive) {
       archive(settings.with_steps(best.step).text(), std::span(best.policy));
+    });
+  }
+  if (!settings.recipe.legend.empty()) {
+    save_archive(staged(kProbesFile), "critics", 2, [&](Archive& archive) {
+      archive(settings.text());
+      training.learner().probe_state(archive);
     });
   }
   write_text(staged(kRecordFile), record.text());
@@ -186,7 +202,7 @@ std::optional<Record> load_result(const fs::path& folder, const RunSettings& set
 StoredPolicy::StoredPolicy(const fs::path& folder, const Catalogue& catalogue, bool best)
     : settings_(load_settings(folder, catalogue)),
       experts_(settings_),
-      work_(settings_.spaces, 0, Rng(0), experts_.each),
+      work_(*settings_.env, 0, Rng(0), experts_.each),
       learner_(settings_.recipe.make(work_)) {
   if (!fs::exists(folder / kPolicyFile) && !(best && fs::exists(folder / kBestFile))) {
     load_unfinished(folder, best);
@@ -212,6 +228,22 @@ void StoredPolicy::load_unfinished(const fs::path& folder, bool best) {
   const auto latest = [&](Archive& archive) { training.learner().policy_state(archive); };
   load_state_bytes(best ? training.best().policy : state_bytes(latest),
                    [&](Archive& archive) { learner_->policy_state(archive); });
+  load_state_bytes(state_bytes([&](Archive& archive) { training.learner().probe_state(archive); }),
+                   [&](Archive& archive) { learner_->probe_state(archive); });
+  has_probes_ = true;
+}
+
+void StoredPolicy::load_probes(const fs::path& folder) {
+  const fs::path file = folder / kProbesFile;
+  if (has_probes_) return;
+  if (!fs::exists(file)) {
+    throw UsageError(file.string() +
+                     " is missing, as in a run of format 1. Train the run again in a new folder");
+  }
+  load_archive(file, "critics", [&](Archive& archive) {
+    archive.require(check_settings(archive, settings_, file) == step_);
+    learner_->probe_state(archive);
+  });
 }
 
 }  // namespace ddma

@@ -12,6 +12,7 @@ inline constexpr const char* kCurveFile = "curve.csv";
 inline constexpr const char* kLongerCurveFile = "curve-so-far.csv";  // while a finished run is lengthened
 inline constexpr const char* kPolicyFile = "policy.bin";
 inline constexpr const char* kBestFile = "best.bin";
+inline constexpr const char* kProbesFile = "critics.bin";
 inline constexpr const char* kRecordFile = "record.txt";
 
 RunSettings load_settings(const std::filesystem::path& folder, const Catalogue& catalogue);
@@ -51,6 +52,9 @@ class StoredPolicy {
   const Learner& learner() const { return *learner_; }
   std::int64_t step() const { return step_; }
 
+  // Also the weights that the learner's probes read.
+  void load_probes(const std::filesystem::path& folder);
+
  private:
   void load_unfinished(const std::filesystem::path& folder, bool best);
 
@@ -59,6 +63,7 @@ class StoredPolicy {
   Workspace work_;
   std::unique_ptr<Learner> learner_;
   std::int64_t step_ = 0;
+  bool has_probes_ = false;
 };
 
 }  // namespace ddma

@@ -1,6 +1,7 @@
 // Eq. 1 to 6, against values worked out by hand or in double precision, and the transfer.
 #include "algos/ddma/ddma.h"
 
+#include "algos/ddma/auroc.h"
 #include "tests/algos/trainer.h"
 
 namespace ddma::test {
@@ -122,6 +123,36 @@ TEST(eq_4_fit_balances_the_classes) {
   const Floats before = values_of(detector({places}).value());
   CHECK(!detector.fit(places, Floats{2, 2, 2}, rng).accuracy);
   check_values(detector({places}).value(), before, 0);
+}
+
+TEST(auroc_of_known_cases) {
+  const auto of = [](std::vector<ScoredRows> rows) { return auroc(rows); };
+  CHECK(of({{0.9F, 1, 0}, {0.1F, 0, 5}}) == 1.0F && of({{0.9F, 0, 1}, {0.1F, 5, 0}}) == 0.0F);
+  CHECK(of({{0.5F, 2, 0}, {0.5F, 0, 7}}) == 0.5F && !of({{0.5F, 0, 1}, {0.7F, 0, 1}}));
+  // Of 2 × 4 pairs, the positive at 0.8 wins 4, and the one at 0.4 wins 1 and ties 2.
+  CHECK(of({{0.4F, 1, 0}, {0.6F, 0, 1}, {0.8F, 1, 0}, {0.1F, 0, 1}, {0.4F, 0, 2}}) == 0.75F);
+}
+
+TEST(a_fit_logs_the_auroc_against_the_true_conflicts) {
+  const std::unique_ptr<Env> env = make_env("corridor", "--episode-length 20");
+  Trainer t("ddma", *env, "--width 8 --rounds 1 --detector-every 10 --detector-steps 20");
+  t.train(200);
+  const Floats all = env->placements();
+  Tape tape;
+  const Observations o = Observations::from(tape, env->spaces(), all.data(), 959);
+  double mean = 0;
+  for (const int car : {0, 1}) {
+    const Var p = *t.learner().signal(car, o[car]), seen = concat(o[car]);
+    double wins = 0;
+    for (int a = 0; a < 959; ++a) {
+      for (int b = 0; b < 959 && env->in_conflict(car, seen.row(a)); ++b) {
+        if (!env->in_conflict(car, seen.row(b))) wins += p(a, 0) > p(b, 0) ? 1 : p(a, 0) == p(b, 0) ? 0.5 : 0;
+      }
+    }
+    CHECK_NEAR(t.learner().measures(*env).at(car).value, wins / 8 / 951, 1e-6);
+    mean += wins / 8 / 951 / 2;
+  }
+  CHECK_NEAR(t.take("auroc").value(), mean, 1e-6);
 }
 
 TEST(gain) {

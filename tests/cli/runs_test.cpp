@@ -229,6 +229,24 @@ TEST(the_best_policy_can_be_asked_for_and_is_exported) {
   CHECK_NEAR(*parse_real(absolute), *parse_real(read_csv(sh / "best.csv", {"measure", "mean"})[0][1]), 1e-4);
 }
 
+TEST(inspect_draws_a_detector_on_a_grid_or_a_plane) {
+  const Shell sh;
+  sh.run("ddma train --env corridor --algo ddma --steps 100 --rounds 2 --out grid" + kTinyDdma);
+  sh.run(kDdma + "--steps 50 --out plane && " + kMaddpg + "--steps 0 --out plain");
+  sh.run(
+      "ddma inspect grid --agent 1 --cell '2, 4' --out a.svg && ddma inspect plane && ddma eval grid "
+      "--episodes 1",
+      0, {"AUROC of agent 1's detector"});
+  for (const char* part : {"True conflicts", "Car 0 in the corridor", "Q_single", "cell, 2,4", "Eq. 4"}) {
+    CHECK(has(sh.read("a.svg"), part));
+  }
+  CHECK(has(sh.read("inspection.svg"), "Start 3") && !has(sh.read("inspection.svg"), "True conflicts"));
+  sh.refuses("ddma inspect grid --cell 0,3", {"--cell 0,3", "such as"});
+  sh.refuses("ddma inspect grid --agent 2", {"--agent"});
+  sh.refuses("ddma inspect plain", {"maddpg has nothing to inspect"});
+  sh.refuses("ddma inspect grid --out grid/curve.svg", {"curve.svg"});
+}
+
 TEST(a_ci_job_gets_files_and_exit_codes) {
   const Shell sh;
   const std::string eval =

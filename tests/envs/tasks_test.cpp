@@ -1,8 +1,10 @@
 // The contract that every task and twin keeps, then what the reference files leave out.
 #include <numeric>
+#include <set>
 #include <sstream>
 
 #include "core/errors.h"
+#include "core/files.h"
 #include "envs/corridor/corridor.h"
 #include "envs/particles/assignment.h"
 #include "tests/helpers.h"
@@ -259,6 +261,87 @@ TEST(a_long_corridor_holds_one_car_and_a_parked_car_is_not_counted_again) {
   for (int t = 0; t < 3; ++t) CHECK(step(kLeft, kLeft) == 0);
   CHECK(step(kLeft, kLeft) == 30);
   CHECK(env->tables().at("visits") == "row,col,visits\n0,0,1\n0,1,1\n0,2,2\n0,3,2\n0,4,5\n0,5,1\n");
+}
+
+TEST(a_collision_costs_the_two_cars_in_it_and_all_are_paid_at_home) {
+  const std::unique_ptr<Env> env = make_env("corridor", "--grid B0_1A/2C###");
+  CHECK(env->spaces().agents == 3 && env->spaces().others == 14 && env->spaces().twins == 3);
+  Rng rng(1);
+  Floats rewards(3);
+  CHECK(!env->step(one_hot({kRight, kLeft, kRight}), rewards, rng) && rewards == Floats{-10, -10, 0});
+  // Car 1 sees itself at (0, 3), then car 0 at (0, 2), then car 2 at (1, 1).
+  const Floats seen = observe(*env);
+  CHECK(Floats(&seen[21], &seen[42]) ==
+        Floats{1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 0, 0, 0});
+  for (int t = 0; t < 2; ++t)
+    CHECK(!env->step(one_hot({kRight, kLeft, kUp}), rewards, rng) && rewards == Floats(3));
+  CHECK(env->step(one_hot({kStay, kLeft, kUp}), rewards, rng) && rewards == Floats(3, 30));
+  CHECK_THROWS(make_env("corridor", "--grid 0A1B3D"), UsageError, "there is no '2'");
+}
+
+TEST(the_script_gets_every_car_home_on_every_shipped_map) {
+  for (const std::filesystem::path& file :
+       std::filesystem::directory_iterator(DDMA_SOURCE_DIR "/docs/examples/maps")) {
+    const Context context(file.string());
+    const std::unique_ptr<Env> env = make_env("corridor", "--grid " + read_map(read_text(file), "map"));
+    Floats actions(env->spaces().agents * kActions), rewards(env->spaces().agents);
+    Rng rng(1);
+    for (int t = 0; t < env->spaces().episode_length; ++t) {
+      env->scripted(actions);
+      if (env->step(actions, rewards, rng)) break;
+      CHECK(rewards == Floats(rewards.size()));
+    }
+    CHECK(rewards == Floats(rewards.size(), 30));
+  }
+}
+
+TEST(a_twin_may_start_anywhere_that_leads_to_its_goal) {
+  const std::unique_ptr<Env> team = make_env("corridor", "--grid 0.A#./1.B## --twin-start anywhere");
+  const std::unique_ptr<Env> twin = team->twin(0);
+  const Floats team_start = observe(*team);
+  std::set<Floats> starts;
+  Rng rng(1);
+  for (int episode = 0; episode < 100; ++episode) {
+    twin->reset(rng);
+    starts.insert(observe(*twin));
+    team->reset(rng);
+    CHECK(observe(*team) == team_start);
+  }
+  CHECK(starts.size() == 5);
+}
+
+TEST(the_papers_map_has_8_conflicts_in_959_placements) {
+  const std::unique_ptr<Env> env = make_env("corridor");
+  const Floats all = env->placements();
+  CHECK(all.size() == 959 * 48);
+  for (const int car : {0, 1}) {
+    int conflicts = 0;
+    for (std::size_t at = 0; at < all.size(); at += 48)
+      conflicts += env->in_conflict(car, {&all[at + 24 * car], 24});
+    CHECK(conflicts == 8);
+  }
+}
+
+TEST(a_conflict_is_where_some_joint_action_gives_a_collision) {
+  const std::unique_ptr<Env> env = make_env("corridor", "--grid 0__1/2_AB/C...");
+  Rng rng(1);
+  Floats rewards(3);
+  int conflicts = 0;
+  for (int t = 0; t < 150; ++t) {
+    if (t % 10 == 0) env->reset(rng);
+    std::vector<bool> hit(3);
+    for (int joint = 0; joint < 125; ++joint) {
+      const bool home = env->clone()->step(one_hot({joint % 5, joint / 5 % 5, joint / 25}), rewards, rng);
+      for (int car = 0; car < 3; ++car) hit[car] = hit[car] || rewards[car] < (home ? 30 : 0);
+    }
+    const Floats seen = observe(*env);
+    for (int car = 0; car < 3; ++car) {
+      CHECK(env->in_conflict(car, {&seen[21 * car], 21}) == hit[car]);
+      conflicts += hit[car] ? 1 : 0;
+    }
+    env->step(one_hot({rng.below(5), rng.below(5), rng.below(5)}), rewards, rng);
+  }
+  CHECK(conflicts > 50 && conflicts < 400);
 }
 
 TEST(maps_ignore_spaces_blank_lines_and_case) {

@@ -165,6 +165,14 @@ TEST(a_copy_or_a_variant_of_a_method_keeps_its_protocol_defaults) {
   CHECK(value_in(variant, tuned, "gamma") == "0.5" && value_in(variant, tuned, "steps") == "7");
 }
 
+TEST(tuned_twins_start_anywhere_and_train_longer_on_any_map_but_the_papers) {
+  const std::string tuned = "--env corridor --protocol tuned", far = " --grid 0..........A/1..........B";
+  CHECK(value_in(kDdma, tuned, "twin-start") == "own" && value_in(kDdma, tuned, "pretrain-steps") == "50000");
+  CHECK(value_in(kDdma, tuned + far, "twin-start") == "anywhere" &&
+        value_in(kDdma, tuned + far, "pretrain-steps") == "110000");
+  CHECK(value_in(kDdma, "--env corridor" + far, "twin-start") == "own");
+}
+
 TEST(every_default_of_a_protocol_reaches_some_run) {
   for (const Protocol& protocol : catalogue().protocols) {
     const std::vector<RunSettings> pairs = every_pair(catalogue(), flags("--protocol " + protocol.name));
