@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 set(CMAKE_OSX_DEPLOYMENT_TARGET 13.3 CACHE STRING "The oldest macOS; 13.3 is the first whose to_chars takes floats")
-project(ddma VERSION 1.1.0 LANGUAGES CXX)
+project(ddma VERSION 1.2.0 LANGUAGES CXX)
 
 set(oldest_GNU 11)
 set(oldest_Clang 14)

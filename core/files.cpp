@@ -71,13 +71,14 @@ void flush_folder(const fs::path& folder) {
 void require_replaceable(const fs::path& path, const Marks& marks) {
   if (!fs::exists(path)) return;
   if (!fs::is_regular_file(path)) refuse_to_replace(path);
-  std::string start(std::min<std::uintmax_t>(fs::file_size(path), 1 << 22), '\0');
-  open_for_reading(path).read(start.data(), std::ssize(start));
+  std::string start(marks.size() > 1 ? 1 << 22 : 1 << 10, '\0');
+  start.resize(std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
   std::erase(start, '\r');
   const auto found = [&](const std::string& mark) { return start.find(mark) != std::string::npos; };
   const bool ours =
       without_bom(start).starts_with(marks[0]) && std::all_of(marks.begin(), marks.end(), found);
-  if (!start.empty() && !ours) refuse_to_replace(path);
+  std::error_code gone;
+  if (!ours && fs::file_size(path, gone) > 0 && !gone) refuse_to_replace(path);
 }
 
 void refuse_to_replace(const fs::path& path) {

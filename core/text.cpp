@@ -101,7 +101,7 @@ std::string text_table(const std::vector<Strings>& rows) {
     for (std::size_t i = 0; i + 1 < row.size(); ++i) {
       line += "  " + row[i] + std::string(widths[i] - display_width(row[i]), ' ');
     }
-    const std::size_t indent = display_width(line), room = 78 - std::min<std::size_t>(indent, 50);
+    const std::size_t indent = display_width(line), room = 78 - std::min<std::size_t>(indent, 62);
     for (const std::string& part : split_lines(wrapped(row.back(), room))) {
       line += "  " + part;
       table += line.erase(line.find_last_not_of(' ') + 1) + "\n";

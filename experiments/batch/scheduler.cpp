@@ -81,8 +81,11 @@ Scheduler::Scheduler(const std::vector<Job>& jobs, const SchedulerSettings& sett
     : settings_(settings), done_elsewhere_(done_elsewhere) {
   for (const Job& job : jobs) {
     require_memory(job.settings);
-    std::optional<Record> record = check_job(job);
-    record ? void(done_.emplace_back(job, std::move(*record))) : pending_.push_back(job);
+    if (std::optional<Record> record = check_job(job)) {
+      done_.emplace_back(job, std::move(*record));
+    } else {
+      pending_.push_back(job);
+    }
   }
   sort_longest_first(pending_);
   at_a_time_ = jobs_that_fit(pending_, settings.jobs);

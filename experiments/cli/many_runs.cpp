@@ -55,7 +55,8 @@ std::string shell_line(const Job& job, bool keep_state) {
   return join(words, " ") + " --out " + shell_quote(fs::weakly_canonical(fs::absolute(job.folder)).string());
 }
 
-int hand_out(std::vector<Job> jobs, ResultsFolder& folder, const std::string& shelf, bool keep_state) {
+int hand_out(std::vector<Job> jobs, ResultsFolder& folder, const std::string& shelf, bool keep_state,
+             const Call& call) {
   sort_longest_first(jobs);
   for (const Job& job : jobs) check_job(job);
   const FolderLock lock(folder.path());
@@ -64,7 +65,8 @@ int hand_out(std::vector<Job> jobs, ResultsFolder& folder, const std::string& sh
     folder.add_listed(job, shelf);
   }
   flush_output();
-  folder.save();
+  write_report(folder, Report(folder, call.figures));  // it may have taken in runs that came back
+  print_problems(folder.problems());
   return 0;
 }
 
@@ -90,15 +92,21 @@ int carry_out(const std::vector<WantedRun>& wanted, const std::string& shelf,
   ResultsFolder folder(path, call.catalogue);
   require_room_for_report(folder, figures);
   std::vector<Job> jobs;
+  int longer = 0;
   for (const WantedRun& run : wanted) {
-    folder.require_room(run.settings, shelf);
-    if (folder.find(run.settings, run.needs) != nullptr) continue;
-    require_room_for_picture(jobs.emplace_back(Job{run.settings, folder.run_folder(run.settings, run.name)}));
+    folder.require_fit(run.settings, shelf);
+    const Job job = {run.settings, folder.run_folder(run.settings, run.name)};
+    const Record* const found = folder.find(run.settings, run.needs);
+    if (found != nullptr && found->settings.loop.steps > run.settings.loop.steps) ++longer;
+    if (found != nullptr && !needs_repair(job)) continue;
+    require_room_for_picture(jobs.emplace_back(job));
   }
-  if (batch.only_list) return hand_out(jobs, folder, shelf, batch.scheduling.keep_state);
+  if (batch.only_list) return hand_out(jobs, folder, shelf, batch.scheduling.keep_state, call);
 
   const Scheduler scheduler(jobs, batch.scheduling, wanted.size() - jobs.size());
   const FolderLock lock(path);
+  if (longer > 0)
+    std::cerr << longer << " run(s) are finished at a longer budget, which stands for this one.\n";
   int failures = train_all(scheduler, jobs, folder, shelf, call);
   for (const WantedRun& run : wanted) {
     const Record* const record = folder.find(run.settings, {});

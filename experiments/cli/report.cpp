@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <iostream>
 
+#include "core/system.h"
 #include "experiments/cli/commands.h"
 #include "experiments/report/marl_eval.h"
 
@@ -88,11 +89,12 @@ Work report_command(Options& flags) {
     for (const std::string& word : out.empty() ? Strings() : call.words) {
       const ResultsFolder source(word, call.catalogue);
       source.require_existing();
-      folder.add_all(source);
+      std::cerr << folder.add_all(source);
       for (const std::string& line : source.awaited()) missing.push_back(word + ": " + line);
     }
     const Report report(folder, call.figures, baseline);
     const std::string curves = json.empty() ? "" : marl_eval_json(report.variants, notes);
+    const FolderLock lock(folder.path());
     publish(folder, report);
     if (!json.empty()) write_text(json, curves);
     for (const std::string& note : notes) std::cerr << "In " << json << ", " << note << ".\n";

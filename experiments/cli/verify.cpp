@@ -85,6 +85,10 @@ Check retrain(const Record& stored, std::int64_t asked) {
   const RunSettings& full = stored.settings;
   std::int64_t steps = std::min(full.loop.steps, asked > 0 ? asked : affordable_steps(full));
   if (steps < full.loop.steps) steps -= steps % full.loop.eval_every;
+  const std::string name = Record::file_name(full).substr(0, Record::file_name(full).rfind('-'));
+  if (!full.borrowed.empty() && !fs::exists(full.borrowed)) {
+    return {name, false, "it cannot be retrained without its pre-training, which was in " + full.borrowed};
+  }
   Run run(full.with_steps(steps), load_borrowed(full));
   Record fresh = {run.settings(), {}, {}};
   try {
@@ -94,10 +98,7 @@ Check retrain(const Record& stored, std::int64_t asked) {
     fresh = Record::of_diverged(run, cause.what());
   }
   const std::string difference = fresh.difference_from(stored);
-  const std::string name = join({full.task->name, full.method->name, "seed" + to_text(full.seed)}, "-");
-  return {
-      name, difference.empty(),
-      difference.empty() ? "to step " + to_text(steps) : difference + ", against " + Record::file_name(full)};
+  return {name, difference.empty(), difference.empty() ? "to step " + to_text(steps) : difference};
 }
 
 }  // namespace

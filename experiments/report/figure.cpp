@@ -7,19 +7,6 @@
 namespace ddma {
 namespace {
 
-// The protocol's own if there are results at that budget, and else the longest that shows the most methods.
-std::int64_t choose_budget(const std::vector<const Variant*>& variants) {
-  std::set<std::tuple<bool, std::ptrdiff_t, std::int64_t>> merits;
-  for (const Variant* variant : variants) {
-    for (const std::int64_t steps : variant->budgets()) {
-      const auto reaches = [&](const Variant* other) { return other->budgets()[0] >= steps; };
-      merits.emplace(steps == variant->blank.full_budget(),
-                     std::count_if(variants.begin(), variants.end(), reaches), steps);
-    }
-  }
-  return std::get<2>(*merits.rbegin());
-}
-
 // A comparison is drawn once a rival has runs, since its subject alone may be there for another figure.
 std::optional<FigureRuns> gather_listed(const std::vector<Variant>& variants, const Figure& figure) {
   FigureRuns runs = {figure, {}, {}};

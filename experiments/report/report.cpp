@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/system.h"
 #include "experiments/report/markup.h"
 #include "experiments/report/page.h"
 
@@ -22,6 +23,16 @@ std::string remembered_baseline(const ResultsFolder& folder) {
   std::string line;
   std::getline(in, line);
   return line.starts_with(kBaselineMark) ? trim(line.substr(kBaselineMark.size())) : "";
+}
+
+// A table of curves only grows. If it would shrink, a record is lost, and it may be the last copy.
+void keep_if_longer(ResultsFolder& folder, const std::string& name, const std::string& next) {
+  const std::filesystem::path file = folder.path() / (name + ".csv");
+  const std::string old = std::filesystem::exists(file) ? trim(read_text(file, std::uintmax_t{1} << 32)) : "";
+  if (std::count(old.begin(), old.end(), '\n') < std::count(next.begin(), next.end(), '\n')) return;
+  const std::string kept = name + "-before-" + checksum_text(old).substr(0, 6) + ".csv";
+  replace_file(file, folder.path() / kept);
+  folder.add_problem(file.string() + " had rows that no record has, and is kept as " + kept);
 }
 
 }  // namespace
@@ -114,7 +125,9 @@ void require_room_for_report(const ResultsFolder& folder, const std::vector<Figu
   }
   for (const auto& [name, own] : marks) {
     if (!folder.existed() && std::filesystem::exists(folder.path() / name)) {
-      refuse_to_replace(folder.path() / name);
+      throw UsageError((folder.path() / name).string() +
+                       " is in the way, and the folder has no records to rebuild it from. Move it away, or "
+                       "write elsewhere");
     }
     require_replaceable(folder.path() / name, own);
   }
@@ -126,6 +139,9 @@ void write_report(ResultsFolder& folder, const Report& report) {
   require_room_for_report(folder, drawn, !report.baseline.empty());
   const auto files = report.files();
   folder.save();
+  for (const Figure& figure : drawn) {
+    if (figure.plot.of_curves()) keep_if_longer(folder, figure.name, files.at(figure.name + ".csv"));
+  }
   for (const auto& [name, text] : files) write_text(folder.path() / name, text);
   for (const auto& [name, marks] : kScoreFiles) {
     if (!files.contains(name)) std::filesystem::remove(folder.path() / name);

@@ -34,7 +34,8 @@ void label_variants(std::vector<Variant>& variants) {
   for (const Variant& variant : variants) {
     const RunSettings& s = *variant.blank.settings;
     for (const Setting& setting : s.declared) {
-      if (!s.identifies(setting.name) || contains({"algo", "seed", "pretrained"}, setting.name)) continue;
+      if (!s.identifies(setting.name) || contains({"algo", "seed"}, setting.name)) continue;
+      if (setting.name == "pretrained") seen[{s.task, "pretrained-checksum"}].first.insert("none");
       auto& [values, changed] = seen[{s.task, setting.name}];
       values.insert(setting.value);
       changed |= setting.changed();
@@ -44,7 +45,7 @@ void label_variants(std::vector<Variant>& variants) {
     const RunSettings& s = *variant.blank.settings;
     for (auto at = seen.lower_bound({s.task, ""}); at != seen.end() && at->first.first == s.task; ++at) {
       const std::string& name = at->first.second;
-      const bool tells = (at->second.first.size() > 1 && at->second.second) || name == "pretrained-checksum";
+      const bool tells = at->second.first.size() > 1 && at->second.second;
       if (!tells || s.find(name) == nullptr || !s.identifies(name)) continue;
       variant.blank.varied += " " + name + "=" + short_value(s.find(name)->value);
     }
@@ -128,7 +129,7 @@ std::int64_t Series::pretraining_steps() const {
 std::vector<std::int64_t> Variant::budgets() const {
   std::map<std::int64_t, int, std::greater<>> seeds;
   for (const auto& [seed, by_budget] : runs) {
-    for (const auto& [steps, record] : by_budget) ++seeds[steps];
+    for (const auto& [steps, record] : by_budget) seeds[steps] += record->has("divergence") ? 0 : 1;
   }
   std::vector<std::int64_t> shown;
   for (const auto& [steps, count] : seeds) {
@@ -151,6 +152,35 @@ Series Variant::at(std::int64_t steps) const {
     }
   }
   return series;
+}
+
+std::int64_t choose_budget(const std::vector<const Variant*>& variants) {
+  std::map<std::int64_t, std::size_t, std::greater<>> reaching;  // how many variants, for each budget
+  std::set<std::int64_t> last;                                   // the budgets at which some run stops
+  for (const Variant* variant : variants) {
+    for (const auto& [seed, by_budget] : variant->runs) last.insert(by_budget.rbegin()->first);
+  }
+  for (const std::int64_t steps : last) {
+    for (const Variant* variant : variants) reaching[steps] += variant->budgets()[0] >= steps ? 1 : 0;
+  }
+  const std::int64_t full = variants[0]->blank.full_budget();
+  const auto gives_way = [&](std::int64_t steps) {
+    if (steps >= full && last.contains(full)) return steps > full;
+    for (const Variant* variant : variants) {
+      for (const auto& [seed, by_budget] : variant->runs) {
+        const auto left_behind = [&](const auto& run) {
+          return run.first < steps && last.contains(run.first) && (steps < full) == (run.first < full);
+        };
+        const bool lengthened = by_budget.rbegin()->first >= steps;
+        if (lengthened && std::any_of(by_budget.begin(), by_budget.end(), left_behind)) return true;
+      }
+    }
+    return false;
+  };
+  for (const auto& [steps, count] : reaching) {
+    if (count >= std::min<std::size_t>(2, variants.size()) && !gives_way(steps)) return steps;
+  }
+  return *last.begin();
 }
 
 std::vector<Variant> arrange(const ResultsFolder& folder) {

@@ -60,12 +60,16 @@ struct Variant {
   std::map<std::uint64_t, std::map<std::int64_t, const Record*>> runs;  // by seed, and then by budget
   bool in_paper = false, in_sweep = false;
 
-  // Longest first: its longest budget, and each shorter one at which more seeds ended than at the one before.
-  // So a short run never cuts the others down, and a few longer runs never hide the rest.
+  // Longest first: its longest budget, and each shorter one at which more seeds finished than at the one
+  // before. So a short run never cuts the others down, and a few longer runs never hide the rest.
   std::vector<std::int64_t> budgets() const;
 
   Series at(std::int64_t steps) const;
 };
+
+// The one budget at which to show these together: the longest that two of them reach. It gives way to a
+// shorter one that is the protocol's own, or whose runs are only partly lengthened.
+std::int64_t choose_budget(const std::vector<const Variant*>& variants);
 
 // By task, then by method, both in the program's order, and then by settings. They point into `folder`.
 std::vector<Variant> arrange(const ResultsFolder& folder);

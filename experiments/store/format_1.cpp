@@ -111,6 +111,7 @@ RunSettings planned_settings(Options options, const Strings& row, const fs::path
   options.set("steps", row[3]);
   for (const std::string& pair : split(row[4], ' '))
     options.set(split(pair, '=').front(), split(pair, '=').back());
+  options.suggest("twin-start", "own");  // as in every release that wrote a plan
   Options older = options;
   RunSettings planned = RunSettings::read(options, catalogue);
   if (planned.protocol != "tuned" || !fs::exists(run_folder / kSettingsFile)) return planned;
@@ -162,13 +163,17 @@ std::vector<PlannedRun> read_format_1(const fs::path& folder, const Catalogue& c
     try {
       std::optional<Record> stored = load_finished(run.job.folder, catalogue);
       if (stored && stored->settings.identity() == identity) run.records.push_back(std::move(*stored));
-    } catch (const std::runtime_error& fault) {  // `inspect_runs` names it
-      if (std::string_view(fault.what()).find(kCurveFile) != std::string::npos)
-        places.clear();  // drawn from it
+    } catch (const std::runtime_error&) {  // `inspect_runs` names it
     }
-    const bool whole =
-        !run.records.empty() && run.records[0].settings.loop.steps >= run.job.settings.loop.steps;
-    if (!whole && !places.empty()) run.records.push_back(record_from_figures(run.job, places, page));
+    if (!places.empty()) run.records.push_back(record_from_figures(run.job, places, page));
+    const std::string difference =
+        run.records.size() > 1 ? run.records[0].difference_from(run.records[1]) : "";
+    if (!difference.empty()) {
+      throw DamagedFile(run.job.folder.string() + " disagrees with the figures' tables: " + difference +
+                        ". Move away whichever was changed");
+    }
+    const auto steps = [&](std::size_t k) { return run.records[k].settings.loop.steps; };
+    if (run.records.size() > 1 && steps(1) <= steps(0)) run.records.pop_back();
     all.push_back(std::move(run));
   }
   return all;

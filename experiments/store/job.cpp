@@ -86,6 +86,16 @@ std::optional<Record> check_job(const Job& job) {
   }
 }
 
+bool needs_repair(const Job& job) {
+  try {
+    return was_finished(job.folder) && !load_finished(job.folder, *job.settings.catalogue);
+  } catch (const DamagedFile&) {
+    return true;
+  } catch (const UsageError&) {
+    return false;  // another run's file, which `inspect_runs` names
+  }
+}
+
 Record train(const Job& asked, const JobHooks& hooks) {
   const FolderLock lock(asked.folder);
   require_room(asked.folder, asked.settings);

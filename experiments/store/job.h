@@ -15,6 +15,9 @@ struct Job {
 // or the folder holds anything that training would be wrong to overwrite.
 std::optional<Record> check_job(const Job& job);
 
+// Whether a run was finished in the job's folder, and one of its files is now lost or damaged.
+bool needs_repair(const Job& job);
+
 struct JobHooks {
   double checkpoint_seconds;
   bool keep_state;

@@ -1,6 +1,7 @@
 #include "experiments/store/results_folder.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "core/files.h"
@@ -29,7 +30,8 @@ std::set<fs::path> contents_of(const fs::path& folder) {
 ResultsFolder::ResultsFolder(fs::path path, const Catalogue& catalogue)
     : path_(std::move(path)),
       catalogue_(catalogue),
-      existed_(fs::is_directory(path_ / "records") || fs::exists(path_ / kPlanFile)) {
+      existed_(fs::exists(path_ / "records" / kPaperShelf) || fs::exists(path_ / "records" / kSweepShelf) ||
+               fs::exists(path_ / kPlanFile)) {
   if (fs::exists(path_) && !fs::is_directory(path_)) {
     throw UsageError(path_.string() + " is a file; a folder is needed");
   }
@@ -73,10 +75,15 @@ void ResultsFolder::load_records(const std::string& shelf) {
 void ResultsFolder::load_listed() {
   const fs::path file = path_ / kListedFile;
   if (!fs::exists(file)) return;
-  if (!existed_) refuse_to_replace(file);
-  for (const Strings& row : read_csv(file, kListedHeader)) {
-    listed_[{row[0], csv_number(row[1], file.string())}] = {row[2] == kPaperShelf ? kPaperShelf : kSweepShelf,
-                                                            row[3]};
+  require_replaceable(file, {join(kListedHeader, ",")});
+  existed_ = true;
+  try {
+    for (const Strings& row : read_csv(file, kListedHeader)) {
+      const std::string shelf = row[2] == kPaperShelf ? kPaperShelf : kSweepShelf;
+      listed_[{row[0], std::llround(csv_number(row[1], file.string()))}] = {shelf, row[3]};
+    }
+  } catch (const DamagedFile& damage) {
+    problems_.push_back(damage.what() + std::string("; give the same --list again"));
   }
 }
 
@@ -84,30 +91,35 @@ void ResultsFolder::load_format_1() {
   for (PlannedRun& run : read_format_1(path_, catalogue_, problems_)) {
     const std::string shelf = run.in_paper ? kPaperShelf : kSweepShelf;
     for (Record& record : run.records) add(std::move(record), shelf);
-    if (find(run.job.settings, {}) == nullptr) add_listed(run.job, shelf);
+    const LoopSettings& loop = run.job.settings.loop;  // a figure's table ends at the last regular evaluation
+    const RunSettings shown = run.job.settings.with_steps(loop.steps - loop.steps % loop.eval_every);
+    if (find(shown, {}) == nullptr) add_listed(run.job, shelf);
   }
 }
 
 void ResultsFolder::collect_listed() {
   std::set<std::pair<std::string, std::int64_t>> filed;  // by checksum, and budget
   for (const auto& [key, entry] : entries_) filed.emplace(checksum_text(key.first), key.second);
-  const auto is_back = [&](const auto& item) {
-    const auto& [run, listed] = item;
+  for (const auto& [run, listed] : std::map(listed_)) {
     const auto next = filed.lower_bound({listed.checksum, run.second});
-    if (next != filed.end() && next->first == listed.checksum) return true;
-    try {
-      for (Record& record : load_results(path_ / "runs" / run.first, catalogue_)) {
-        const RunSettings& s = record.settings;
-        if (checksum_text(s.identity()) != listed.checksum || s.loop.steps < run.second) continue;
-        const std::string shelf = paper_conflict(s).empty() ? listed.shelf : kSweepShelf;
-        add(std::move(record), shelf);
-        return true;
-      }
-    } catch (const std::runtime_error&) {  // `inspect_runs` names it
+    if ((next == filed.end() || next->first != listed.checksum) && !collect(run.first, run.second, listed))
+      continue;
+    listed_.erase(run);
+    listed_changed_ = true;
+  }
+}
+
+bool ResultsFolder::collect(const std::string& name, std::int64_t steps, const Listed& listed) {
+  try {
+    for (const Record& record : load_results(path_ / "runs" / name, catalogue_)) {
+      const RunSettings& s = record.settings;
+      if (checksum_text(s.identity()) != listed.checksum || s.loop.steps < steps) continue;
+      add(record, paper_conflict(s).empty() ? listed.shelf : kSweepShelf);
+      return true;
     }
-    return false;
-  };
-  listed_changed_ |= std::erase_if(listed_, is_back) > 0;
+  } catch (const std::runtime_error&) {  // `inspect_runs` names it
+  }
+  return false;
 }
 
 Strings ResultsFolder::awaited() const {
@@ -115,6 +127,9 @@ Strings ResultsFolder::awaited() const {
   for (const auto& [run, listed] : listed_) {
     lines.push_back(run.first + " was listed for " + with_commas(run.second) + " steps, and is missing");
   }
+  if (!lines.empty())
+    lines.push_back("run what is missing, or delete " + (path_ / kListedFile).string() +
+                    " to stop waiting for it");
   return lines;
 }
 
@@ -124,22 +139,23 @@ const Record* ResultsFolder::find(const RunSettings& settings, const Strings& ne
   if (next == entries_.end() || next->first.first != identity) return nullptr;
   const Record& record = next->second.record;
   const auto has = [&](const std::string& table) { return record.has(table); };
-  return record.has("divergence") || std::all_of(needs.begin(), needs.end(), has) ? &record : nullptr;
+  if (record.has("divergence")) return record.diverged_by(settings.loop.steps) ? &record : nullptr;
+  return std::all_of(needs.begin(), needs.end(), has) ? &record : nullptr;
 }
 
 // A figure has one curve for each method, and one world.
 std::string ResultsFolder::paper_conflict(const RunSettings& settings) const {
   for (const auto& [name, filed] : paper_settings_) {
-    const bool comparable = filed.method == settings.method || filed.world_text() != settings.world_text();
-    if (filed.task != settings.task || !comparable) continue;
-    if (filed.method == settings.method && filed.series() == settings.series()) continue;
-    return filed.method == settings.method ? settings.difference_from(filed, "seed")
-                                           : filed.method->name + " has another " + filed.task->name;
+    if (filed.task != settings.task) continue;
+    if (filed.method == settings.method && filed.series() != settings.series())
+      return settings.difference_from(filed, "seed");
+    if (filed.world_text() != settings.world_text())
+      return filed.method->name + " has another " + filed.task->name;
   }
   return "";
 }
 
-void ResultsFolder::require_room(const RunSettings& settings, const std::string& shelf) const {
+void ResultsFolder::require_fit(const RunSettings& settings, const std::string& shelf) const {
   const int stored =
       entries_.empty() ? settings.arithmetic : entries_.begin()->second.record.settings.arithmetic;
   const std::string difference =
@@ -158,7 +174,7 @@ fs::path ResultsFolder::run_folder(const RunSettings& settings, const std::strin
       listed != listed_.end() && listed->first.first == name && listed->second.checksum != checksum;
   if (promised || fs::exists(longer)) return longer;
   try {
-    ddma::require_room(plain, settings);
+    require_room(plain, settings);
   } catch (const UsageError&) {
     return longer;
   }
@@ -167,12 +183,14 @@ fs::path ResultsFolder::run_folder(const RunSettings& settings, const std::strin
 
 void ResultsFolder::add(Record record, const std::string& shelf) {
   const RunSettings& settings = record.settings;
-  require_room(settings, shelf);
+  require_fit(settings, shelf);
   const Key key = {settings.identity(), settings.loop.steps};
   for (auto at = entries_.lower_bound({key.first, 0}); at != entries_.end() && at->first.first == key.first;
        ++at) {
     const std::string difference = record.difference_from(at->second.record);
-    if (!difference.empty()) throw UsageError("two copies of " + settings.title() + " differ: " + difference);
+    if (difference.empty()) continue;
+    throw UsageError("this copy of " + settings.title() + " differs from " +
+                     Record::file_name(at->second.record.settings) + ": " + difference);
   }
   if (shelf == kPaperShelf)
     paper_settings_.emplace(settings.task->name + (" " + settings.method->name), settings);
@@ -190,21 +208,24 @@ void ResultsFolder::add(Record record, const std::string& shelf) {
 }
 
 // Runs that cannot share the paper's figures with those already here are set beside them, as a sweep.
-void ResultsFolder::add_all(const ResultsFolder& other) {
-  std::set<const Task*> conflicting;
+std::string ResultsFolder::add_all(const ResultsFolder& other) {
+  std::string conflict;
   for (const auto& [name, settings] : other.paper_settings_) {
-    if (!paper_conflict(settings).empty()) conflicting.insert(settings.task);
+    if (conflict.empty()) conflict = paper_conflict(settings);
   }
   for (const auto& [key, entry] : other.entries_) {
     for (const auto& [shelf, saved] : entry.shelves) {
       try {
-        add(entry.record, conflicting.contains(entry.record.settings.task) ? kSweepShelf : shelf);
+        add(entry.record, conflict.empty() ? shelf : kSweepShelf);
       } catch (const UsageError& refusal) {
         throw UsageError("cannot join " + other.path_.string() + ": " + refusal.what());
       }
     }
   }
   problems_.insert(problems_.end(), other.problems_.begin(), other.problems_.end());
+  if (conflict.empty()) return "";
+  return "The runs of " + other.path_.string() +
+         " are shown as sweeps, and not in the paper's figures: " + conflict + ".\n";
 }
 
 void ResultsFolder::add_listed(const Job& job, const std::string& shelf) {
@@ -214,7 +235,7 @@ void ResultsFolder::add_listed(const Job& job, const std::string& shelf) {
 }
 
 void ResultsFolder::save() {
-  fs::create_directories(path_ / "records");
+  fs::create_directories(path_);
   existed_ = true;
   std::set<fs::path> changed;
   for (auto& [key, entry] : entries_) {
@@ -233,8 +254,8 @@ void ResultsFolder::save() {
     for (const auto& [run, listed] : listed_) {
       table.push_back({run.first, to_text(run.second), listed.shelf, listed.checksum});
     }
-    listed_.empty() ? void(fs::remove(path_ / kListedFile))
-                    : write_text(path_ / kListedFile, csv_text(table));
+    if (listed_.empty()) fs::remove(path_ / kListedFile);
+    if (!listed_.empty()) write_text(path_ / kListedFile, csv_text(table));
   }
   fs::remove(path_ / kPlanFile);  // all that it held is now in the records and the list
 }
@@ -249,7 +270,8 @@ void ResultsFolder::inspect_runs() {
       const Record* const filed = find(s, {});
       if (filed == nullptr) {
         throw DamagedFile("no command here finished or listed " + s.title() +
-                          (s.changes().empty() ? "" : " with " + join(s.changes(), ", ")));
+                          (s.changes().empty() ? "" : " with " + join(s.changes(), ", ")) +
+                          "; to count it, ask for it again");
       }
       const std::string difference = found->difference_from(*filed);
       if (!difference.empty()) throw DamagedFile("it is not as its record says: " + difference);
@@ -257,7 +279,7 @@ void ResultsFolder::inspect_runs() {
         throw DamagedFile("it is a copy of " + s.title());
       }
     } catch (const std::runtime_error& fault) {
-      problems_.push_back(name + " is not counted: " + fault.what());
+      problems_.push_back(name + " is not counted, and changes no record: " + fault.what());
     }
   }
 }

@@ -1,9 +1,9 @@
 // A folder of results. It remembers finished runs, and only grows.
 //
-//   records/paper/   the records of runs that `reproduce` finished: one set of settings for each method and
-//   task records/sweep/   those of any other runs runs/            each run's own folder, which nothing here
-//   needs once its record is filed listed.csv       the runs that were handed out to other machines, and have
-//   not come back
+//   records/paper/   the records of runs that `reproduce` finished, with one set of settings for a method
+//   records/sweep/   those of any other runs
+//   runs/            each run's own folder, which nothing here needs once its record is filed
+//   listed.csv       the runs that were handed out to other machines, and have not come back
 //
 // Every other file is a view of the records, and can be rebuilt from them.
 #pragma once
@@ -36,13 +36,14 @@ class ResultsFolder {
   void require_existing() const;
 
   const Strings& problems() const { return problems_; }  // files that are not counted, and why
-  Strings awaited() const;                               // the listed runs that have not come back
+  void add_problem(const std::string& line) { problems_.push_back(line); }
+  Strings awaited() const;  // the listed runs that have not come back
 
   // The run's record at this budget or the next longer one, if it has the tables that are needed.
   const Record* find(const RunSettings& settings, const Strings& needs) const;
 
   // Throws UsageError if the run cannot go on this shelf.
-  void require_room(const RunSettings& settings, const std::string& shelf) const;
+  void require_fit(const RunSettings& settings, const std::string& shelf) const;
 
   // runs/<name>, or a longer name if that is another run's.
   std::filesystem::path run_folder(const RunSettings& settings, const std::string& name) const;
@@ -50,7 +51,7 @@ class ResultsFolder {
   // These three change only what is in memory. A run that is here already counts once, and is refused with
   // UsageError if the two differ.
   void add(Record record, const std::string& shelf);
-  void add_all(const ResultsFolder& other);
+  std::string add_all(const ResultsFolder& other);  // with any note for the user
   void add_listed(const Job& job, const std::string& shelf);
 
   // Takes in the listed runs that have come back.
@@ -69,6 +70,7 @@ class ResultsFolder {
   void load_records(const std::string& shelf);
   void load_listed();
   void load_format_1();
+  bool collect(const std::string& name, std::int64_t steps, const Listed& listed);
   std::string paper_conflict(const RunSettings& settings) const;
 
   std::filesystem::path path_;

@@ -399,15 +399,16 @@ TEST(marl_eval_gets_even_steps_matching_keys_and_the_best_policy) {
   MadeUp runs;
   runs.add("navigation", "maddpg --steps 10000", {1, 2}, policies);
   runs.add("navigation", "maac --steps 10000", {3}, policies);
-  runs.add("defense", "maddpg --steps 6000", {4}, policies);
+  runs.add("defense", "maddpg --steps 10000", {4}, policies);
+  runs.add("defense", "maac --steps 6000", {5}, policies);
   Strings notes;
   const std::string json = marl_eval_json(runs.variants(), notes);
   const std::string shared = json.substr(0, json.find("\"particles-navigation\""));
   CHECK(holds(shared, R"("step_1": {"step_count": 2500, "return": [4]})") &&
-        holds(shared, R"("step_2": {"step_count": 5000,)"));
+        holds(shared, R"("step_4": {"step_count": 10000,)") && holds(json, "\"particles-6000-steps\""));
   CHECK(count_of(shared, R"("absolute_metrics": {"return": [22]})") == 2);
-  CHECK(!holds(shared, "step_3") && !holds(shared, "run_2") && !holds(shared, "maac") && holds(json, "maac"));
-  CHECK(notes == Strings{"curves are cut to the seeds and steps that all of an environment have"});
+  CHECK(!holds(shared, "step_5") && !holds(shared, "run_2") && !holds(shared, "maac") && holds(json, "maac"));
+  CHECK(notes == Strings{"an environment has only the seeds that all its curves have"});
 }
 
 TEST(any_task_can_be_animated) {

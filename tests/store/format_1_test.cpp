@@ -79,7 +79,13 @@ TEST(faults_in_a_stored_folder_are_named_and_not_counted) {
     return rows.size() - 1;
   };
   CHECK(rows_after("tail -n 1 swept/plan.csv >row && cat row >>swept/plan.csv", {"twice"}) == 2);
-  CHECK(rows_after("cp finished/curve.csv " + one, {"curve.csv", "not counted"}) == 1);
+  CHECK(rows_after("cp finished/curve.csv " + one, {"curve.csv", "not counted"}) == 2);
+  CHECK(rows_after("rm " + one + "/curve.csv", {"curve.csv"}) == 2);
+  CHECK(rows_after("sed '3s/,-/,-9/' " + one + "/curve.csv >c && mv c " + one +
+                       "/curve.csv && ! ddma report swept && "
+                       "test -e swept/plan.csv && rm " +
+                       one + "/curve.csv",
+                   {"disagrees with the figures", "step 50"}) == 2);
   CHECK(rows_after("echo 'maddpg actor-rate=0.01,9,0,1' >>swept/sweep-navigation.csv", {"plan lacks"}) == 2);
   CHECK(rows_after("rm -r swept/sweep-*.csv " + one + " && " + kMaddpg +
                        "--agents 2 --protocol tuned --actor-rate 0.001 --steps 120 --gamma 0.1 --out " + one,

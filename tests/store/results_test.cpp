@@ -53,7 +53,8 @@ TEST(a_file_that_ddma_did_not_write_is_never_replaced) {
   }
   sh.run("rm -r m; mkdir m; cp r/sweep-corridor.csv m");
   sh.refuses(kSweep + "--steps 50 --out m", {"m/sweep-corridor.csv"});
-  for (const std::string name : {"curve.csv", "curve.svg", "record.txt", "policy.bin", "visits.csv"}) {
+  for (const std::string name :
+       {"curve.csv", "curve.svg", "record.txt", "policy.bin", "visits.csv", "checkpoint-5.bin"}) {
     sh.run("rm -r m; mkdir m; echo mine >m/" + name);
     sh.refuses("ddma train --env corridor --algo vdn --steps 50 --out m", {"m/" + name});
   }
@@ -162,13 +163,60 @@ TEST(foreign_and_repeated_files_are_named_and_not_counted) {
              "); sed 's/^-/-1/' $f >edited; mv edited $f; ddma report r",
          1, {"seed1-100.txt is damaged"});
   CHECK(summary(sh, "r")[0][3] == "1");
-  sh.run(sweep + "--out r");
+  sh.run(sweep + "--out r && rm r/*-before-*");
   sh.check_same("r", "sound");
 
   sh.run(
       "rm -r r; " + sweep + "--out r --list >list; sed 1d list | sh; cp -R other " + one + "; ddma report r",
       1, {"gamma = 0.1", "seed1 was listed"});
   CHECK(summary(sh, "r").size() == 1 && summary(sh, "r")[0][3] == "1");
+}
+
+TEST(a_few_longer_runs_hide_nothing) {
+  const Shell sh;
+  sh.run(kFull + "&& cp -R full before");
+  const std::string claims = sh.read("full/claims.csv");
+  sh.run(kSweep + "--seeds 1 --steps 300 --out full");
+  CHECK(sh.read("full/claims.csv") == claims);
+  sh.run(kFigure + "--seeds 1 --steps 300 --out full");
+  CHECK(sh.read("full/claims.csv") == claims && summary(sh, "full").size() == 8);
+  sh.run(kFigure + "--seeds 2 --steps 300 --out full");
+  CHECK(has(sh.read("full/claims.csv"), "300 of 250,000") && summary(sh, "full").size() == 4);
+}
+
+TEST(a_later_divergence_leaves_the_shorter_result) {
+  const Shell sh;
+  const std::string sweep = "ddma sweep --env navigation --algo maddpg --seeds 2 --critic-rate 1e3" + kTiny;
+  sh.run(sweep + "--steps 10 --out a; " + sweep + "--steps 100 --out a", 1);
+  sh.run(sweep + "--steps 100 --out b; " + sweep + "--steps 10 --out b");
+  sh.check_same("a", "b", true);
+  CHECK(summary(sh, "a").size() == 2 && summary(sh, "a")[1][4] == "10" && summary(sh, "a")[1][1] == "1");
+}
+
+TEST(a_table_that_holds_more_than_the_records_is_kept) {
+  const Shell sh;
+  sh.run(kSweep + "--seeds 2 --steps 50 --out r && rm -r r/runs r/records/sweep/*seed1-*");
+  const std::string table = sh.read("r/sweep-corridor.csv");
+  sh.run("ddma report r", 1, {"sweep-corridor.csv had rows that no record has"});
+  CHECK(sh.run("cat r/sweep-corridor-before-*.csv") == table);
+}
+
+TEST(a_damaged_run_is_trained_again_though_its_record_stands) {
+  const Shell sh;
+  const std::string sweep = kSweep + "--seeds 2 --steps 50 --out r";
+  sh.run(sweep +
+         " && cp -R r sound && : >r/runs/corridor-vdn-seed1/policy.bin && rm r/runs/*seed2/policy.bin");
+  sh.run(sweep, 0, {"Training 2 run(s)", "policy.bin is damaged"});
+  sh.check_same("r", "sound");
+}
+
+TEST(a_join_says_which_runs_cannot_share_the_figures) {
+  const Shell sh;
+  sh.run(kFull + "&& " + kFigure + "--seeds 1 --steps 200 --gamma 0.5 --out other");
+  sh.run("ddma report full other --out j", 0,
+         {"other are shown as sweeps", "gamma is 0.99 there and 0.5 here"});
+  CHECK(sh.read("j/fig5a.csv") == sh.read("full/fig5a.csv") &&
+        has(sh.read("j/sweep-corridor.csv"), "vdn gamma=0.5,"));
 }
 
 TEST(a_record_survives_other_line_ends) {
@@ -209,7 +257,7 @@ TEST(changed_settings_are_stated_wherever_results_are) {
 TEST(verify_fails_on_any_falsified_file) {
   const Shell sh;
   sh.run("ddma reproduce fig7d --seeds 2 --steps 100 --out sound" + kTinyDdma + "&& rm -r sound/runs");
-  sh.run("ddma verify sound --junit a.xml", 0, {"ddma-n-seed2", " 0 failed"});
+  sh.run("ddma verify sound --junit a.xml", 0, {"navigation-ddma-n-", " 0 failed"});
   sh.refuses("ddma verify sound --steps 49", {"--steps 49", "step 50"});
   const std::pair<std::string, std::string> faults[] = {{"fig7d.csv", "$s/,-/,-1/"},
                                                         {"fig7d.csv", "$s/$/\\\nddma,9,0,1/"},
@@ -241,7 +289,7 @@ TEST(a_wrong_number_fails_verify_and_is_refused_by_a_join) {
   sh.refuses("ddma report a b", {"--out"});
   forge(sh, "a");
   sh.run("ddma report a && ddma verify a; test $? = 1", 0,
-         {"DIFFERS  navigation-maddpg-seed1", "step 100", " 1 failed"});
+         {"DIFFERS  navigation-maddpg-", "step 100", " 1 failed"});
   sh.refuses("ddma report a b --out again", {"maddpg on navigation, seed 1", "step 100"});
 }
 
