@@ -1,5 +1,5 @@
 // MADDPG (Lowe et al.): deterministic actors, each climbing the gradient of its own centralised critic.
-// MAAC, G2ANet and Noisy-MADDPG are this rule with other networks.
+// MAAC, G2ANet, Noisy-MADDPG and IDDPG are this rule with other networks.
 #pragma once
 
 #include "algos/actor_critic.h"

@@ -1,19 +1,22 @@
-// The paper's methods.
+// The paper's methods, and baselines beyond it.
 #pragma once
 
 #include "algos/ddma/ddma.h"
 #include "algos/maddpg.h"
 #include "algos/mapg.h"
+#include "algos/ppo.h"
 #include "algos/value_mixing.h"
 
 namespace ddma {
 
 inline constexpr NetworkChoice kShallowMlp = {make_mlp, 64, 2}, kMlp = {make_mlp, 64, 3},
                                kWideMlp = {make_mlp, 128, 3}, kNoisyMlp = {make_noisy_mlp, 64, 3},
-                               kProliferative = {make_proliferative, 32, 3};
+                               kProliferative = {make_proliferative, 32, 3},
+                               kIndependent = {make_independent_critic, 64, 3};
 inline constexpr NetworkChoice kAttention = {make_maac_critic, 64},
                                kGatedAttention = {make_g2anet_critic, 64};
-inline constexpr NetworkChoice kSum = {make_sum_mixer}, kMonotonic = {make_monotonic_mixer, 64};
+inline constexpr NetworkChoice kSum = {make_sum_mixer}, kMonotonic = {make_monotonic_mixer, 64},
+                               kNoMixer = {};
 
 // clang-format off
 // Name, title and summary; then family, rule, actor, critic, changed defaults and colour.
@@ -37,6 +40,14 @@ inline const Method kG2anet = {"g2anet", "G2ANet", "MADDPG with a gated attentio
                                "g2anet", read_maddpg, kWideMlp, kGatedAttention, {}, 3};
 inline const Method kNoisyMaddpg = {"noisy-maddpg", "Noisy-MADDPG", "MADDPG with noisy layers",
                                     "noisy-maddpg", read_maddpg, kNoisyMlp, kNoisyMlp, {}, 4};
+
+inline const Method kIddpg = {"iddpg", "IDDPG", "MADDPG with each critic on its own agent alone",
+                              "iddpg", read_maddpg, kMlp, kIndependent, {}, 8};
+inline const Method kIql = {"iql", "IQL", "Q-learning by each agent on its own reward",
+                            "iql", read_value_mixing, kShallowMlp, kNoMixer, {}, 9};
+inline const Method kIppo = {"ippo", "IPPO", "clipped policy gradient, with a critic on the agent's observation",
+                             "ppo", read_ppo, kShallowMlp, kShallowMlp, {}, 10};
+inline const Method kMappo = kIppo.variant("mappo", "MAPPO", "IPPO with a centralised critic", {"critic-input = team"}, 11);
 // clang-format on
 
 }  // namespace ddma

@@ -24,14 +24,18 @@ void ValueMixing::learn(const Transition& transition, const Clock& clock) {
 Var ValueMixing::Team::mix(const Vars& q, const Vars& a, const Observations& o) const {
   Vars chosen;
   for (int i = 0; i < q.size(); ++i) chosen.push_back(row_dot(q[i], a[i]));
-  return (*mixer)({concat(chosen), concat(o.own)});
+  if (!mixer) return concat(chosen);
+  // QMIX's value is cubic in the observations. On an unbounded plane it can outgrow the discount, unless s is
+  // bounded.
+  const Var s = squash_state ? tanh(concat(o.own)) : concat(o.own);
+  return (*mixer)({concat(chosen), s});
 }
 
-// mix'(max Q'_1, ..., max Q'_N, s)
+// mix'(max Q'_1, ..., max Q'_N, s). In double Q-learning (van Hasselt et al.), Q picks the actions for Q'.
 Var ValueMixing::best_target_value(const Observations& o) const {
   const Vars q = target_.q(o);
   Vars best;
-  for (const Var& q_i : q) best.push_back(greedy(q_i));
+  for (const Var& q_i : settings_.double_q ? team_.q(o) : q) best.push_back(greedy(q_i));
   return target_.mix(q, best, o);
 }
 
@@ -39,9 +43,9 @@ void ValueMixing::update() {
   const Tape::Scope scope(work_.tape);
   const Batch b = replay_.sample(work_.tape, work_.sampling_rng, settings_.batch, replay_.size());
 
-  // y = r + γ mix'(max Q'_1, ..., max Q'_N, s'), with r the agents' mean reward
-  const Var r = 1 / static_cast<float>(b.r.size()) * sum(b.r);
-  const Var y = r + settings_.gamma * (b.continues * remembered_target_value(b.o_next));
+  // y = r + γ mix'(max Q'_1, ..., max Q'_N, s'), with r the agents' mean reward, or in IQL each one's own
+  const Var r = team_.mixer ? 1 / static_cast<float>(b.r.size()) * sum(b.r) : concat(b.r);
+  const Var y = r + settings_.gamma * scale_rows(remembered_target_value(b.o_next), b.continues);
 
   // L = E[(mix(Q_1(o_1, a_1), ..., Q_N(o_N, a_N), s) − y)²]
   const float loss = adam_.minimize(work_.tape, [&] {
@@ -66,17 +70,21 @@ Vars ValueMixing::Team::q(const Observations& o) const {
   return all;
 }
 
-// `best_target_value`, computed only for rows that have not been met since the targets last changed.
+// `best_target_value`, computed only for rows that have not been met since the targets last changed. The
+// memory holds one number for a row, and only while the targets alone decide it.
 Var ValueMixing::remembered_target_value(const Observations& o) {
+  if (!team_.mixer || settings_.double_q) return best_target_value(o);
   return known_targets_(o.joint(),
                         [&](const Vars& x) { return best_target_value(Observations::from_joint(x)); });
 }
 
-ValueMixing::Team::Team(const Settings& settings, const Spaces& spaces, Rng& rng) {
+ValueMixing::Team::Team(const Settings& settings, const Spaces& spaces, Rng& rng)
+    : squash_state(settings.squash_state) {
   for (int i = 0; i < spaces.agents; ++i) {
     utilities.push_back(settings.utility.build({spaces.own, spaces.others}, spaces.actions, rng));
     parts.push_back(&utilities.back()->weights);
   }
+  if (settings.mixer.make == nullptr) return;
   mixer = settings.mixer.build({spaces.agents, spaces.agents * spaces.own}, 1, rng);
   parts.push_back(&mixer->weights);
 }
@@ -111,13 +119,16 @@ ValueMixing::Settings::Settings(const Method& method, const Spaces& spaces, Opti
   rate = from.real("value-rate", 1e-3F, {0, 1e30F}, "Adam's rate for the utilities and the mixer");
   update_every = from.integer("update-every", 5, {1, 1'000'000}, "steps between updates");
   target_every = from.integer("target-every", 200, {1, 1'000'000}, "updates between copies to the targets");
+  double_q =
+      from.boolean("double-q", false, "the learning utilities pick the actions that the targets value");
   std::tie(utility, mixer) = method.read_networks(from);
+  squash_state = mixer.width > 0 && from.boolean("squash-state", false, "the mixer sees tanh of the state");
 }
 
 Cost ValueMixing::Settings::cost(const Spaces& spaces) const {
   const double mixer_share = mixer.width * spaces.own * (spaces.agents + 3.0);
   const double weights = utility.weights({spaces.observation()}, spaces.actions) + mixer_share;
-  return TdSettings::cost(spaces, weights, utility.width * utility.depth + mixer.width, 4,
+  return TdSettings::cost(spaces, weights, utility.width * utility.depth + mixer.width, double_q ? 5 : 4,
                           1.0 / update_every);
 }
 

@@ -1,5 +1,5 @@
 // VDN (Sunehag et al.) and QMIX (Rashid et al.): Q-learning on a team value that is mixed from the agents'
-// utilities. They differ only in the mixer.
+// utilities. They differ only in the mixer. IQL (Tan) has none, so that each utility learns by itself.
 #pragma once
 
 #include "algos/td_settings.h"
@@ -16,6 +16,7 @@ class ValueMixing : public Learner {
 
     float rate;
     int update_every, target_every;
+    bool double_q, squash_state;
     NetworkChoice utility, mixer;  // the method's actor and critic
   };
 
@@ -28,7 +29,7 @@ class ValueMixing : public Learner {
   void policy_state(Archive& archive) override;
   void state(Archive& archive) override;
 
-  // [batch × 1]: the team's value of the joint action a
+  // [batch × 1]: the team's value of the joint action a. Without a mixer, each agent's in a column.
   Var value(const Observations& o, const Vars& a) const { return team_.mix(team_.q(o), a, o); }
 
  private:
@@ -39,7 +40,8 @@ class ValueMixing : public Learner {
     Var mix(const Vars& q, const Vars& a, const Observations& o) const;
 
     std::vector<NetworkPtr> utilities;
-    NetworkPtr mixer;
+    NetworkPtr mixer;  // null in IQL
+    bool squash_state;
     std::vector<Weights*> parts;
   };
 

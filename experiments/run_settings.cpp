@@ -113,7 +113,8 @@ RunSettings RunSettings::read_all(Options from, const Catalogue& catalogue) {
     for (const Method& method : catalogue.methods) {
       if (read_if_fitting(unread, catalogue, task, method.name)) fitting.push_back(method.name);
     }
-    throw Misfit(misfit.what() + (". On " + task) + " use one of " + join(fitting, ", "));
+    const std::string other_actions = from.declares("actions") ? ", or change --actions" : "";
+    throw Misfit(misfit.what() + (". On " + task) + " use one of " + join(fitting, ", ") + other_actions);
   }
 }
 
@@ -220,6 +221,15 @@ std::vector<RunSettings> every_pair(const Catalogue& catalogue, const Options& s
     for (const Method& method : catalogue.methods) {
       if (auto pair = read_if_fitting(settings, catalogue, task.name, method.name)) pairs.push_back(*pair);
     }
+  }
+  return pairs;
+}
+
+std::vector<RunSettings> every_pair_of_either_actions(const Catalogue& catalogue, Options settings) {
+  std::vector<RunSettings> pairs = every_pair(catalogue, settings);
+  settings.set("actions", "discrete");
+  for (const RunSettings& pair : every_pair(catalogue, settings)) {
+    if (pair.made_discrete()) pairs.push_back(pair);
   }
   return pairs;
 }

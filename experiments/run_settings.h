@@ -66,6 +66,9 @@ struct RunSettings {
   RunSettings with_steps(std::int64_t steps) const;
   const Setting* find(const std::string& name) const { return find_named(declared, name); }
 
+  // Whether the actions are discrete by --actions, and not by the task's nature.
+  bool made_discrete() const { return spaces.discrete && find("actions") != nullptr; }
+
   // "maddpg on navigation, seed 1"
   std::string title() const;
 
@@ -97,5 +100,8 @@ void require_current_arithmetic(const RunSettings& settings, const std::string& 
 
 // Every method on every task it fits, with those of the settings that it has.
 std::vector<RunSettings> every_pair(const Catalogue& catalogue, const Options& settings = {});
+
+// The same, followed by the pairs that --actions discrete adds.
+std::vector<RunSettings> every_pair_of_either_actions(const Catalogue& catalogue, Options settings = {});
 
 }  // namespace ddma

@@ -176,6 +176,23 @@ Var log(Var x) {
       [](Vec dy, Vec x, Vec) { return x < kFloor ? Vec{} : dy / x; });
 }
 
+Var min(Var a, Var b) {
+  require_shape(b, a.rows(), a.cols());
+  const Var y = a.tape().make(a.rows(), a.cols(), a.wants_gradient() || b.wants_gradient());
+  const Matrix left = a.value(), right = b.value();
+  y.value().fill([=](Offset i) { return right.at(i) < left.at(i) ? right.at(i) : left.at(i); });
+  return a.tape().record(y, [=](const Matrix dy) {
+    a.tape().add_gradient(a, [=](Offset i) { return right.at(i) < left.at(i) ? Vec{} : dy.at(i); });
+    a.tape().add_gradient(b, [=](Offset i) { return right.at(i) < left.at(i) ? dy.at(i) : Vec{}; });
+  });
+}
+
+Var clip(Var x, float low, float high) {
+  return unary(
+      x, [=](Vec x) { return x < low ? splat(low) : (x > high ? splat(high) : x); },
+      [](Vec dy, Vec x, Vec y) { return x == y ? dy : Vec{}; });
+}
+
 // y = eˣ / Σ eˣ, and dL/dx = y ⊙ (dL/dy − y · dL/dy)
 Var softmax(Var x) {
   const Var y = x.tape().make(x.rows(), x.cols(), x.wants_gradient());
@@ -222,6 +239,8 @@ Var row_dot(Var a, Var b) {
     a.tape().add_gradient_rows(b, [=](int r, int c) { return dy(r, 0) * load(&left(r, c)); });
   });
 }
+
+Var row_sum(Var x) { return row_dot(x, x.tape().zeros(x.rows(), x.cols()) + 1); }
 
 // y = f x, dL/dx = f dL/dy, and dL/df = x · dL/dy
 Var scale_rows(Var x, Var factors) {
@@ -298,6 +317,19 @@ Var gather_rows(Var x, std::span<const int> rows) {
       const Matrix row = x.gradient().slice(rows[r], 1);
       row.fill([=](Offset c) { return row.at(c) + load(dy.row_start(r) + c); });
     }
+  });
+}
+
+Var repeat_row(Tape& tape, Var row, int count) {
+  require_shape(row, 1, row.cols());
+  const Var y = tape.make(count, row.cols(), row.wants_gradient());
+  y.value().fill_rows([in = row.value()](int, int c) { return in.at(c); });
+  return tape.record(y, [=, &tape](const Matrix dy) {
+    tape.add_gradient(row, [=](Offset c) {
+      Vec total = {};
+      for (int r = 0; r < dy.rows; ++r) total += load(dy.row_start(r) + c);
+      return total;
+    });
   });
 }
 

@@ -32,11 +32,14 @@ Var abs(Var x);
 Var tanh(Var x);
 Var exp(Var x);
 Var log(Var x);
+Var min(Var a, Var b);  // in a tie, a gets the gradient
+Var clip(Var x, float low, float high);
 
 // Row by row.
 Var softmax(Var x);
 Var log_softmax(Var x);
 Var row_dot(Var a, Var b);                // [n × 1]
+Var row_sum(Var x);                       // [n × 1]
 Var scale_rows(Var x, Var factors);       // factors is [n × 1]
 Var greedy(Var x);                        // constant: one-hot at each row's largest entry, the first in a tie
 Var sample(Var probabilities, Rng& rng);  // constant: one-hot at an index drawn from each row
@@ -46,6 +49,7 @@ Var concat(const Vars& parts);  // side by side
 Var columns(Var x, int first, int count);
 Var reshape(Var x, int cols);                       // the same entries in the same order, `cols` to a row
 Var gather_rows(Var x, std::span<const int> rows);  // `rows` must outlive the backward pass
+Var repeat_row(Tape& tape, Var row, int count);     // the row may be a weight, which has no tape
 
 // To [1 × 1].
 Var mean(Var x);

@@ -8,10 +8,10 @@
 namespace ddma::test {
 
 inline const Catalogue& catalogue() {
-  static const Catalogue all = {
-      tasks(),
-      {kDdma, kDdmaE, kDdmaN, kMapg, kVdn, kQmix, kMaddpg, kMaac, kG2anet, kNoisyMaddpg},
-      {kPaper, kReleased, kTuned}};
+  static const Catalogue all = {tasks(),
+                                {kDdma, kDdmaE, kDdmaN, kMapg, kVdn, kQmix, kMaddpg, kMaac, kG2anet,
+                                 kNoisyMaddpg, kIddpg, kIql, kIppo, kMappo},
+                                {kPaper, kReleased, kTuned}};
   return all;
 }
 

@@ -1,4 +1,4 @@
-// A plain stack on all the inputs side by side.
+// A plain stack on all the inputs side by side, or on just the first.
 #include "algos/networks/networks.h"
 
 namespace ddma {
@@ -21,6 +21,14 @@ class Mlp : public Network {
   Stack layers_;
 };
 
+class FirstInputMlp : public Mlp {
+ public:
+  FirstInputMlp(const NetworkShape& shape, Rng& rng)
+      : Mlp({{shape.inputs[0]}, shape.outputs, shape.width, shape.depth}, rng, {}) {}
+
+  Var operator()(const Vars& inputs) const override { return Mlp::operator()({inputs[0]}); }
+};
+
 }  // namespace
 
 NetworkPtr make_mlp(const NetworkShape& shape, Rng& rng) {
@@ -29,6 +37,10 @@ NetworkPtr make_mlp(const NetworkShape& shape, Rng& rng) {
 
 NetworkPtr make_noisy_mlp(const NetworkShape& shape, Rng& rng) {
   return std::make_unique<Mlp>(shape, rng, LayerStyle{.noisy = true});
+}
+
+NetworkPtr make_independent_critic(const NetworkShape& shape, Rng& rng) {
+  return std::make_unique<FirstInputMlp>(shape, rng);
 }
 
 }  // namespace ddma

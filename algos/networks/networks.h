@@ -30,6 +30,9 @@ NetworkPtr make_mlp(const NetworkShape& shape, Rng& rng);
 NetworkPtr make_noisy_mlp(const NetworkShape& shape, Rng& rng);
 NetworkPtr make_proliferative(const NetworkShape& shape, Rng& rng);
 
+// A critic that ignores every pair but the agent's own.
+NetworkPtr make_independent_critic(const NetworkShape& shape, Rng& rng);
+
 // Critics on each agent's pair. They have one depth.
 NetworkPtr make_maac_critic(const NetworkShape& shape, Rng& rng);
 NetworkPtr make_g2anet_critic(const NetworkShape& shape, Rng& rng);

@@ -61,10 +61,10 @@ class MaddpgRnd : public Maddpg {
 int main(int argc, char** argv) {
   Method rnd = kMaddpg.variant("maddpg-rnd", "MADDPG-RND", "MADDPG with a random-network bonus");
   rnd.rule = read_rule<MaddpgRnd>;
-  const Program program = {
-      .tasks = {kCorridor, kNavigation, kPredatorPrey, kDefense},
-      .methods = {kDdma, kDdmaE, kDdmaN, kMapg, kVdn, kQmix, kMaddpg, kMaac, kG2anet, kNoisyMaddpg, rnd},
-      .protocols = {kPaper, kReleased, kTuned},
-      .figures = {kFig5a, kFig5b, kFig6a, kFig6b, kFig7a, kFig7b, kFig7c, kFig7d}};
+  const Program program = {.tasks = {kCorridor, kNavigation, kPredatorPrey, kDefense},
+                           .methods = {kDdma, kDdmaE, kDdmaN, kMapg, kVdn, kQmix, kMaddpg, kMaac, kG2anet,
+                                       kNoisyMaddpg, kIddpg, kIql, kIppo, kMappo, rnd},
+                           .protocols = {kPaper, kReleased, kTuned},
+                           .figures = {kFig5a, kFig5b, kFig6a, kFig6b, kFig7a, kFig7b, kFig7c, kFig7d}};
   return run_command_line(program, argc, argv);
 }

@@ -14,7 +14,7 @@ class Defense : public Particles {
 
   Spaces spaces() const override {
     const int n = layout_.learners;
-    return {n, 6 + 2 * layout_.landmarks, 4 * (n - 1), false, layout_.episode_length};
+    return {n, 6 + 2 * layout_.landmarks, 4 * (n - 1), layout_.discrete, layout_.episode_length};
   }
 
   std::unique_ptr<Env> clone() const override { return std::make_unique<Defense>(*this); }

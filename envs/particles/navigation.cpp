@@ -27,7 +27,7 @@ class Navigation : public Particles {
 
   Spaces spaces() const override {
     const int n = layout_.learners, twins = rules_.twin_aim == Aim::kAssignedLandmark ? n : 1;
-    return {n, 4 + 2 * layout_.landmarks, 2 * (n - 1), false, layout_.episode_length, twins};
+    return {n, 4 + 2 * layout_.landmarks, 2 * (n - 1), layout_.discrete, layout_.episode_length, twins};
   }
 
   std::unique_ptr<Env> clone() const override { return std::make_unique<Navigation>(*this); }

@@ -10,6 +10,12 @@ namespace {
 
 constexpr float kTimeStep = 0.1F, kVelocityKept = 0.75F, kStiffness = 100, kSoftness = 0.001F;
 
+// The rules for discrete actions declare defaults that suit the corridor. Here QMIX's values run away without
+// the last four.
+constexpr const char* kDiscreteDefaults =
+    "gamma = 0.95 \n replay-size = 200k \n"
+    "value-rate = 3e-4 \n target-every = 1000 \n double-q = true \n squash-state = true";
+
 // The force on a body that lies `offset` from another, their radii summing to `reach`.
 Point repulsion(Point offset, float reach) {
   const float d = offset.length();
@@ -24,11 +30,15 @@ int Layout::read_learners(Options& from, int fallback) {
 }
 
 Layout Layout::read(Options& from, int learners, int default_landmarks, int fewest_landmarks) {
+  const bool discrete = from.choice("actions", "continuous", {"continuous", "discrete"},
+                                    "five numbers in [-1, 1], or one of five pushes") == "discrete";
+  if (discrete) from.suggest_lines(kDiscreteDefaults);
   return {learners,
           from.integer("landmarks", default_landmarks, {fewest_landmarks, kMaxAgents},
                        "landmarks; in navigation and defense the default follows --agents"),
           from.integer("episode-length", 100, {1, 100'000}, "time limit"),
-          from.real("arena", 1, {0.1F, 100}, "everything starts within this of the origin, on each axis")};
+          from.real("arena", 1, {0.1F, 100}, "everything starts within this of the origin, on each axis"),
+          discrete};
 }
 
 Particles::Particles(const Layout& layout, Body learner, int scripted_count, Body scripted,
@@ -125,7 +135,13 @@ void Particles::steer(int learner, Point target, Point target_velocity, std::spa
   const Point closing = bodies[learner].velocity - target_velocity;
   const Point wish = (relative(learner, target) - closing * kBrakingTime) * kGain;
   const float x = std::clamp(wish.x, -1.0F, 1.0F), y = std::clamp(wish.y, -1.0F, 1.0F);
-  const std::array action = {0.0F, x, -x, y, -y};
+  std::array action = {0.0F, x, -x, y, -y};
+  if (layout_.discrete) {
+    constexpr float kLeastWish = 0.2F;
+    const std::array merit = {kLeastWish, wish.x, -wish.x, wish.y, -wish.y};
+    action = {};
+    action[std::max_element(merit.begin(), merit.end()) - merit.begin()] = 1;
+  }
   std::copy(action.begin(), action.end(), actions.begin() + std::ptrdiff_t{learner} * kActions);
 }
 

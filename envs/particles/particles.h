@@ -30,11 +30,12 @@ struct Body {
 // How big a particle task is.
 struct Layout {
   int learners, landmarks, episode_length;
-  float arena;  // everything starts in [−arena, arena]²
+  float arena;    // everything starts in [−arena, arena]²
+  bool discrete;  // an action is one of the unit vectors
 
   static int read_learners(Options& from, int fallback);
   static Layout read(Options& from, int learners, int default_landmarks, int fewest_landmarks);
-  Layout alone() const { return {1, landmarks, episode_length, arena}; }
+  Layout alone() const { return {1, landmarks, episode_length, arena, discrete}; }
 };
 
 // Appends points to an observation.
@@ -83,7 +84,8 @@ class Particles : public Env {
   // The positions of bodies first, ..., first + learners − 1, bar number `learner` among them.
   void observe_others(int learner, int first, ObservationWriter& out) const;
 
-  // The scripted policy: full power toward a point, braking in time to stop there.
+  // The scripted policy: full power toward a point, braking in time to stop there. With discrete actions, the
+  // push nearest to that.
   void steer(int learner, Point target, Point target_velocity, std::span<float> actions) const;
 
   Layout layout_;

@@ -15,7 +15,7 @@ class PredatorPrey : public Particles {
 
   Spaces spaces() const override {
     const int n = layout_.learners;
-    return {n, 8 + 2 * layout_.landmarks, 2 * (n - 1), false, layout_.episode_length};
+    return {n, 8 + 2 * layout_.landmarks, 2 * (n - 1), layout_.discrete, layout_.episode_length};
   }
 
   std::unique_ptr<Env> clone() const override { return std::make_unique<PredatorPrey>(*this); }

@@ -30,6 +30,7 @@ constexpr const char* kShrunk = R"(
   target-every = 10
   phase-episodes = 2
   rounds = 2
+  rollout = 90
   epsilon-start = 0.3
   detector-window = 120
   detector-steps = 20
@@ -43,7 +44,7 @@ struct Case {
 };
 
 // Every pair; then, under each other protocol, the first method on each task; then widths that are whole
-// vectors, which take other paths through `nn`.
+// vectors, which take other paths through `nn`; then every pair with --actions discrete.
 std::vector<Case> smoke_cases(const Catalogue& catalogue) {
   std::vector<Case> cases;
   const auto add = [&](const RunSettings& pair, const std::string& suffix, const std::string& lines) {
@@ -65,6 +66,9 @@ std::vector<Case> smoke_cases(const Catalogue& catalogue) {
   }
   for (const RunSettings& pair : pairs) {
     if (pair.title() == "maac on navigation, seed 1") add(pair, "/full-width", "width = 128 \n batch = 17");
+  }
+  for (const RunSettings& pair : every_pair_of_either_actions(catalogue)) {
+    if (pair.made_discrete()) add(pair, "/discrete", "actions = discrete");
   }
   return cases;
 }

@@ -110,24 +110,57 @@ void check_waiting_game(const std::string& method, const std::string& settings, 
   for (const bool patient : {true, false}) {
     const Context context(method + (patient ? ", patient" : ", impatient"));
     Trainer t(method, Game(true, 2, play_waiting_game),
-              settings + " --width 16 --batch 32 --gamma " + (patient ? "0.9" : "0.1"));
+              settings + " --width 16 --gamma " + (patient ? "0.9" : "0.1"));
     t.train(steps);
     CHECK((choice(best_actions(t), 0) == 4) == patient);
     CHECK(best_actions(t, 1) == one_hot({2, 3}));
   }
 }
 
-TEST(vdn_and_qmix_solve_a_two_step_game) {
-  for (const char* method : {"vdn", "qmix"}) {
-    check_waiting_game(method, "--update-every 1 --target-every 20 --value-rate 0.01", 1000);
+TEST(vdn_qmix_and_iql_solve_a_two_step_game) {
+  for (const char* method : {"vdn", "qmix", "iql"}) {
+    check_waiting_game(method, "--batch 32 --update-every 1 --target-every 20 --value-rate 0.01", 1000);
   }
 }
 
 TEST(mapg_solves_a_two_step_game) {
-  check_waiting_game(
-      "mapg",
-      "--epsilon-start 0.7 --rounds 1 --phase-episodes 4 --critic-rate 0.01 --actor-rate 0.003 --tau 0.2",
-      4500);
+  check_waiting_game("mapg",
+                     "--batch 32 --epsilon-start 0.7 --rounds 1 --phase-episodes 4 --critic-rate 0.01 "
+                     "--actor-rate 0.003 --tau 0.2",
+                     4500);
+}
+
+// Each agent is paid for its own action, and the team's mean reward is always 0.
+TEST(iql_learns_from_each_agents_own_reward) {
+  const Game game(true, 1, [](int, std::span<const float> actions, std::span<float> rewards) {
+    rewards[0] = actions[2] - actions[kActions + 3];
+    rewards[1] = -rewards[0];
+    return Game::kOver;
+  });
+  Trainer t("iql", game, "--width 8 --batch 32 --update-every 1 --value-rate 0.01");
+  t.train(300);
+  CHECK(best_actions(t) == one_hot({2, 3}));
+}
+
+// The agents see the same, so they need weights of their own to act differently.
+const std::string kSmallPpo = "--rollout 200 --ppo-rate 0.003 --share-weights false";
+
+TEST(ippo_and_mappo_solve_a_two_step_game) {
+  for (const char* method : {"ippo", "mappo"})
+    check_waiting_game(method, kSmallPpo + " --entropy-bonus 0.3", 8000);
+}
+
+TEST(shared_weights_tell_agents_apart_only_if_they_differ_in_role) {
+  const auto act_alike = [](const char* task) {
+    const std::unique_ptr<Env> env = make_env(task);
+    const Trainer t("ippo", *env, "--width 4");
+    Tape tape;
+    Rng rng(1);
+    const Vars o = {random_matrix(tape, 500, env->spaces().observation(), rng, -5, 5)};
+    return values_of(t.learner().best_actions(0, o).value()) ==
+           values_of(t.learner().best_actions(1, o).value());
+  };
+  CHECK(act_alike("navigation") && !act_alike("corridor"));
 }
 
 // Agent 0 is paid 1 for action 2. With a bonus of β times the entropy, the best policy is softmax(r / β).
@@ -154,17 +187,18 @@ const std::string kSmallMaddpg =
     "0.7";
 
 // Agent 0 is paid for a_0 near 0.5, and agent 1 for a_0 near −0.5.
-TEST(maddpg_and_its_variants_find_each_agents_best_action) {
+TEST(maddpg_its_variants_and_ppo_find_each_agents_best_action) {
   const Game game(false, 1, [](int, std::span<const float> actions, std::span<float> rewards) {
     for (const float a : actions) CHECK(std::abs(a) <= 1);
     rewards[0] = -std::abs(actions[0] - 0.5F);
     rewards[1] = -std::abs(actions[kActions] + 0.5F);
     return Game::kOver;
   });
-  for (const char* method : {"maddpg", "maac", "g2anet", "noisy-maddpg", "ddma-n"}) {
+  for (const char* method : {"maddpg", "maac", "g2anet", "noisy-maddpg", "ddma-n", "iddpg", "ippo"}) {
     const Context context(method);
-    Trainer t(method, game, kSmallMaddpg + " --actor-rate 0.0003");
-    t.train(700);
+    const bool ppo = method == std::string("ippo");
+    Trainer t(method, game, ppo ? kSmallPpo + " --width 8" : kSmallMaddpg + " --actor-rate 0.0003");
+    t.train(ppo ? 4000 : 700);
     CHECK_NEAR(best_actions(t)[0], 0.5, 0.2);
     CHECK_NEAR(best_actions(t)[kActions], -0.5, 0.2);
   }
@@ -196,7 +230,7 @@ Game paying_one(bool discrete, int episode_length, int next_stage) {
 TEST(a_goal_ends_the_value_recursion_and_a_time_limit_does_not) {
   const auto learned_value = [](const std::string& method, const std::string& settings, bool terminal) {
     Trainer t(method, paying_one(method != "maddpg", 1, terminal ? Game::kOver : 0),
-              settings + " --gamma 0.5 --width 8 --batch 16");
+              settings + " --gamma 0.5 --width 8" + (method == "ippo" ? "" : " --batch 16"));
     t.train(450);
     t.take("mean_q");
     t.train(50);
@@ -210,8 +244,21 @@ TEST(a_goal_ends_the_value_recursion_and_a_time_limit_does_not) {
                0.1);
     CHECK_NEAR(learned_value("vdn", "--update-every 1 --value-rate 0.01 --target-every 20", terminal), value,
                0.1);
+    CHECK_NEAR(learned_value("ippo", "--rollout 10 --ppo-rate 0.01", terminal), value, 0.1);
   }
   CHECK_NEAR(learned_value("mapg", mapg + " --time-limit terminal", false), 1, 0.1);
+}
+
+// The targets' own pick is their highest value, so another's can only be lower, and a copy's is the same.
+TEST(double_q_learning_lowers_the_target_unless_the_targets_are_fresh) {
+  const auto learned_value = [](const std::string& settings) {
+    Trainer t("vdn", paying_one(true, 1, 0),
+              "--width 8 --batch 16 --update-every 1 --value-rate 0.01 " + settings);
+    t.train(300);
+    return t.take("mean_q").value();
+  };
+  CHECK(learned_value("--target-every 1000 --double-q") < learned_value("--target-every 1000") - 0.01);
+  CHECK(learned_value("--target-every 1 --double-q") == learned_value("--target-every 1"));
 }
 
 TEST(updates_come_when_they_are_due) {
@@ -227,6 +274,7 @@ TEST(updates_come_when_they_are_due) {
   CHECK(update_steps("maddpg", 10, 16) == std::vector{12, 14, 16});
   CHECK(update_steps("mapg", 3, 40) == std::vector{15, 30});
   CHECK(update_steps("qmix", 3, 140) == std::vector{130, 135, 140});
+  CHECK(update_steps("ippo", 3, 4001) == std::vector{2000, 4000});
 }
 
 // Calls check(method, env, settings) for each method on a task it fits. In 100 steps, those settings give
@@ -235,8 +283,9 @@ void for_each_method(const std::function<void(const std::string&, const Env&, co
   for (const RunSettings& pair : every_pair(catalogue(), flags("--episode-length 5"))) {
     if (!contains({"corridor", "navigation"}, pair.task->name)) continue;
     const Context context(pair.title());
-    const Options wanted = flags(std::string("--batch 16 --replay-size 60 --rounds 2 --detector-steps 3") +
-                                 " --detector-every " + (pair.spaces.discrete ? "10" : "50"));
+    const Options wanted =
+        flags(std::string("--batch 16 --replay-size 60 --rounds 2 --rollout 30 --detector-steps 3") +
+              " --detector-every " + (pair.spaces.discrete ? "10" : "50"));
     Strings settings;
     for (const auto& [name, given] : wanted.given()) {
       if (pair.find(name) != nullptr) settings.push_back("--" + name + " " + given.text);

@@ -36,6 +36,14 @@ TEST(gradient_of_mlp) { check_network(make_mlp, {{4, 3}, 5, 9, 2}); }
 TEST(gradient_of_noisy_mlp) { check_network(make_noisy_mlp, {{4, 3}, 5, 9, 2}); }
 TEST(gradient_of_proliferative) { check_network(make_proliferative, {{4, 3, 3}, 5, 7, 3}); }
 TEST(gradient_of_maac_critic) { check_network(make_maac_critic, {{4, 4, 4}, 1, 10}); }
+TEST(an_independent_critic_sees_only_its_own_pair) {
+  Rng rng(1);
+  Tape tape;
+  const NetworkPtr critic = make_independent_critic({{4, 4}, 1, 9, 2}, rng);
+  const Vars x = random_inputs(tape, {4, 4}, rng);
+  const auto q = [&](Var own, Var other) { return values_of((*critic)({own, other}).value()); };
+  CHECK(q(x[0], x[1]) == q(x[0], x[0]) && q(x[0], x[1]) != q(x[1], x[1]));
+}
 TEST(gradient_of_sum_mixer) {
   Rng rng(1);
   Tape tape;

@@ -207,7 +207,7 @@ TEST(bench_covers_every_method_on_every_task) {
   const Shell sh;
   sh.run("ddma bench --seconds 0.001 --csv speed.csv", 0, {"FMA peak", "core-hours"});
   const Strings lines = split_lines(sh.read("speed.csv"));
-  CHECK(lines.size() == 28 && lines[0] == "env,algo,steps_per_s,gflop_per_s,share_of_peak");
+  CHECK(lines.size() == 40 && lines[0] == "env,algo,steps_per_s,gflop_per_s,share_of_peak");
   for (std::size_t i = 1; i < lines.size(); ++i) CHECK(parse_real(split(lines[i], ',')[2]).value_or(0) > 0);
 }
 

@@ -85,7 +85,8 @@ TEST(contract) {
   for (const Task& task : tasks()) {
     check_with_twins(task.name, "");
     if (make_env(task.name)->spaces().discrete) continue;
-    for (const char* settings : {"--agents 1", "--agents 32", "--arena 0.1", "--agents 32 --arena 0.1"}) {
+    for (const char* settings :
+         {"--agents 1", "--agents 32", "--arena 0.1", "--agents 32 --arena 0.1", "--actions discrete"}) {
       check_with_twins(task.name, settings);
     }
   }

@@ -32,6 +32,8 @@ TEST(entrywise_values) {
   check_values((x - y).value(), {-3, -2, -3.5F}, 0);
   check_values((x * y).value(), {-2, 0, 2}, 0);
   check_values((-x + 1).value(), {3, 1, 0.5F}, 0);
+  check_values(min(x, -0.5F * y).value(), {-2, -1, -2}, 0);
+  check_values(clip(x, -1, 0.25F).value(), {-1, 0, 0.25F}, 0);
   check_values(relu(x).value(), {0, 0, 0.5F}, 0);
   check_values(abs(x).value(), {2, 0, 0.5F}, 0);
   check_values(elu(x).value(), {-0.8646647F, 0, 0.5F}, 1e-6);
@@ -48,6 +50,8 @@ TEST(row_values) {
                {-2.4076060F, -1.4076060F, -0.4076060F, -0.6931472F, -1000.6931472F, -0.6931472F}, 1e-6);
   check_values(greedy(x).value(), {0, 0, 1, 1, 0, 0}, 0);
   check_values(row_dot(x, x).value(), {14, 2e6F}, 0);
+  check_values(row_sum(x).value(), {6, 2000}, 0);
+  check_values(repeat_row(tape, matrix_of(tape, 2, {1, 2}), 2).value(), {1, 2, 1, 2}, 0);
   check_values(scale_rows(x, matrix_of(tape, 1, {2, -1})).value(), {2, 4, 6, -1000, 0, -1000}, 0);
   check_values(concat({columns(x, 2, 1), columns(x, 0, 2)}).value(), {3, 1, 2, 1000, 1000, 0}, 0);
   check_values(gather_rows(x, std::vector{1, 0, 0}).value(), {1000, 0, 1000, 1, 2, 3, 1, 2, 3}, 0);
@@ -91,6 +95,17 @@ TEST(gradient_of_exp) {
 }
 TEST(gradient_of_log) {
   check_unary([](Var x) { return log(x); }, 0.2F);
+}
+TEST(gradient_of_min) {
+  check_binary([](Var a, Var b) { return min(a, b); });
+}
+TEST(gradient_of_clip) {
+  check_unary([](Var x) { return clip(x, 0.25F, 1.25F); });
+}
+TEST(gradient_of_row_sum) { check_unary(row_sum); }
+TEST(gradient_of_repeat_row) {
+  const std::vector second = {1};
+  check_unary([&](Var x) { return repeat_row(x.tape(), gather_rows(x, second), 4); });
 }
 TEST(gradient_of_softmax) { check_unary(softmax); }
 TEST(gradient_of_log_softmax) { check_unary(log_softmax); }

@@ -24,12 +24,18 @@ TEST(a_stored_run_still_opens) {
   CHECK(sh.read("borrowed/curve.csv") == sh.read("finished/curve.csv"));
 }
 
+// What lies between a file's settings, which a later release adds to, and its checksum.
+std::string state_in(const std::string& file) {
+  const std::size_t start = file.find('\n', file.find("\npretrained = ") + 1);
+  return file.substr(start, file.size() - sizeof(std::uint64_t) - start);
+}
+
 TEST(a_stored_checkpoint_still_resumes_to_the_stored_result) {
   const Shell sh;
   const std::string log = sh.run(kCopy + "ddma train --config finished/settings.txt --out interrupted 2>&1");
   CHECK(!has(log, "warning"));
   CHECK(sh.read("interrupted/curve.csv") == sh.read("finished/curve.csv"));
-  CHECK(sh.read("interrupted/policy.bin") == sh.read("finished/policy.bin"));
+  CHECK(state_in(sh.read("interrupted/policy.bin")) == state_in(sh.read("finished/policy.bin")));
 }
 
 // Its settings name twin-reward, which a method without pre-training no longer has.
