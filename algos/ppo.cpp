@@ -170,8 +170,9 @@ Ppo::Settings::Settings(const Method& method, const Spaces& spaces, Options& fro
       from.integer("rollout", 2000, {1, 1'000'000}, "steps between updates, which learn from just those");
   epochs = from.integer("epochs", 4, {1, 10'000}, "passes over a rollout");
   minibatches = from.integer("minibatches", 4, {1, 10'000}, "Adam steps in a pass");
-  if (rollout < minibatches)
+  if (rollout < minibatches) {
     from.refuse("rollout", "must fill every minibatch; raise it or lower --minibatches");
+  }
   central_critic = from.choice("critic-input", "agent", {"agent", "team"},
                                "the agent's observation, or every own part; team in MAPPO") == "team";
   shared = from.boolean("share-weights", true, "one actor and one critic serve all agents");

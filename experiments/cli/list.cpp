@@ -143,8 +143,9 @@ Table settings_help(const Catalogue& catalogue) {
   for (const Task& task : catalogue.tasks) {
     if (task.file.read != nullptr) rows.push_back({std::string("--") + task.file.flag, task.file.help});
   }
-  for (const Setting& setting : all_settings(every_pair_of_either_actions(catalogue)))
+  for (const Setting& setting : all_settings(every_pair_of_either_actions(catalogue))) {
     rows.push_back({"--" + setting.name, setting.help});
+  }
   return rows;
 }
 
