@@ -45,6 +45,14 @@ ActorCritic::ActorCritic(const ActorCriticSettings& settings, Workspace& workspa
   }
 }
 
+void ActorCritic::log_fits() {
+  for (const Fit& fit : fits_) {
+    work_.log.add(critic_loss_, fit.critic_loss);
+    work_.log.add(actor_loss_, fit.actor_loss);
+    work_.log.add(mean_q_, fit.mean_q);
+  }
+}
+
 void ActorCritic::policy_state(Archive& archive) {
   for (Model& model : actors_) archive(model.weights());
 }

@@ -37,24 +37,31 @@ class ActorCritic : public Learner {
   // Steps agent i's critic on L = E[(q() − y)²].
   template <class Value>
   void fit_critic(int i, Var y, Value q) {
-    const float loss = critics_[i].minimize(work_.tape, [&] {
+    fits_[i].critic_loss = critics_[i].minimize(work_.tape.here(), [&] {
       const Var value = q();
-      work_.log.add(mean_q_, mean(value)(0, 0));
+      fits_[i].mean_q = mean(value)(0, 0);
       return mean_square(value - y);
     });
-    work_.log.add(critic_loss_, loss);
   }
 
   template <class Loss>
   void fit_actor(int i, Loss loss) {
-    work_.log.add(actor_loss_, actors_[i].minimize(work_.tape, loss));
+    fits_[i].actor_loss = actors_[i].minimize(work_.tape.here(), loss);
   }
+
+  // Once every agent has had both steps.
+  void log_fits();
 
   Workspace& work_;
   std::vector<Model> actors_, critics_;
   Replay replay_;
 
  private:
+  struct Fit {
+    float critic_loss, actor_loss, mean_q;
+  };
+
+  std::vector<Fit> fits_ = std::vector<Fit>(work_.spaces.agents);
   Log::Column critic_loss_ = work_.log.column("critic_loss"), actor_loss_ = work_.log.column("actor_loss"),
               mean_q_ = work_.log.column("mean_q");
 };

@@ -6,6 +6,7 @@
 #include "algos/log.h"
 #include "algos/networks/networks.h"
 #include "algos/replay.h"
+#include "core/crew.h"
 
 namespace ddma {
 
@@ -50,6 +51,15 @@ struct Workspace {
   Rng root, weights_rng, acting_rng, sampling_rng, noise_rng;
   Tape tape{&noise_rng};
   Log log;
+
+  // For `EachAgent`: how many threads it may use, and what each of them works on.
+  struct Bench {
+    Rng noise{0};
+    Tape tape{&noise};
+  };
+  int threads = 1;
+  std::deque<Bench> benches;
+  Crew crew;
 };
 
 // A named [batch × 1] quantity, or [batch × actions] preferences.

@@ -27,30 +27,33 @@ void Maddpg::update() {
   const Tape::Scope scope(work_.tape);
   const Batch b = replay_.sample(work_.tape, work_.sampling_rng, settings_.batch, replay_.size());
   // a'_j = μ'_j(o'_j)
-  Vars a_next;
-  for (int j = 0; j < work_.spaces.agents; ++j) a_next.push_back(tanh(actors_[j].target(b.o_next[j])));
+  Vars a_next = b.a;
+  each_target_([&](int j) { a_next[j] = tanh(actors_[j].target(b.o_next[j])); });
   const Vars now = make_pairs(b.o.own, b.a), next = make_pairs(b.o_next.own, a_next);
-  for (int i = 0; i < work_.spaces.agents; ++i) update_agent(i, b, now.with_first(i), next.with_first(i));
+  each_agent_([&](int i) { update_critic(i, b, now.with_first(i), next.with_first(i)); },
+              [&](int i) { update_actor(i, b, now.with_first(i)); });
+  log_fits();
 }
 
-void Maddpg::update_agent(int i, const Batch& b, const Vars& now, const Vars& next) {
-  const Tape::Scope scope(work_.tape);
-  Model& mu = actors_[i];
+// y = r_i + γ Q'_i(o', a'), and L = E[(Q_i(o, a) − y)²]
+void Maddpg::update_critic(int i, const Batch& b, const Vars& now, const Vars& next) {
+  const Tape::Scope scope(work_.tape.here());
   Model& q = critics_[i];
-
-  // y = r_i + γ Q'_i(o', a'), and L = E[(Q_i(o, a) − y)²]
   const Var y = b.r[i] + settings_.gamma * (b.continues * q.target(next));
   fit_critic(i, y, [&] { return q(now); });
+  q.move_target(settings_.tau);
+}
 
-  // J = E[Q_i(o, a_1, ..., μ_i(o_i), ..., a_N)]
+// J = E[Q_i(o, a_1, ..., μ_i(o_i), ..., a_N)]
+void Maddpg::update_actor(int i, const Batch& b, const Vars& now) {
+  Model& mu = actors_[i];
+  const Model& q = critics_[i];
   fit_actor(i, [&] {
     const Var before_tanh = mu(b.o[i]);
     const Var loss = -mean(q(now.with(0, concat({b.o.own[i], tanh(before_tanh)}))));
     return settings_.action_penalty > 0 ? loss + settings_.action_penalty * mean_square(before_tanh) : loss;
   });
-
   mu.move_target(settings_.tau);
-  q.move_target(settings_.tau);
 }
 
 constexpr Schedule kNoise = {0.1F, 0.05F, 100'000};

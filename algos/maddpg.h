@@ -3,6 +3,7 @@
 #pragma once
 
 #include "algos/actor_critic.h"
+#include "algos/each_agent.h"
 
 namespace ddma {
 
@@ -27,9 +28,11 @@ class Maddpg : public ActorCritic {
 
  private:
   void update();
-  void update_agent(int i, const Batch& b, const Vars& now, const Vars& next);
+  void update_critic(int i, const Batch& b, const Vars& now, const Vars& next);
+  void update_actor(int i, const Batch& b, const Vars& now);
 
   Settings settings_;
+  EachAgent each_target_{work_}, each_agent_{work_};
 };
 
 inline constexpr Method::Rule read_maddpg = read_rule<Maddpg>;

@@ -60,6 +60,7 @@ void Mapg::learn(const Transition& transition, const Clock& clock) {
   const float epsilon = settings_.epsilon.at(clock.episodes / settings_.phase_episodes - 1);
   for (int round = 0; round < settings_.rounds; ++round) {
     for (int i = 0; i < work_.spaces.agents; ++i) update_agent(i, epsilon);
+    log_fits();
   }
   phase_steps_ = 0;
 }

@@ -35,6 +35,14 @@ class Rng {
 
   std::uint64_t next() { return mix(state_ += kIncrement); }
 
+  // For jumping over draws: how far this has moved from an earlier copy, and a copy moved so far.
+  std::uint64_t distance_from(const Rng& earlier) const { return state_ - earlier.state_; }
+  Rng advanced(std::uint64_t distance) const {
+    Rng moved = *this;
+    moved.state_ += distance;
+    return moved;
+  }
+
   // In [0, 1).
   float uniform() { return static_cast<float>(next() >> 40) * 0x1p-24F; }
   float uniform(float low, float high) { return low + (high - low) * uniform(); }

@@ -28,6 +28,7 @@ class ShortList {
   }
 
   int size() const { return size_; }
+  T& operator[](int i) { return items_[i]; }
   const T& operator[](int i) const { return items_[i]; }
   const T* begin() const { return items_; }
   const T* end() const { return items_ + size_; }

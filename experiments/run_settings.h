@@ -31,6 +31,9 @@ struct LoopSettings {
   int episode_length;  // in training; evaluation keeps the task's
   int eval_every;      // 0 for never
   int eval_episodes;
+
+  // For the record's last word on a policy.
+  int closing_episodes() const { return std::min(10 * eval_episodes, 100'000); }
 };
 
 // Whether a setting is named twin-... or pretrain-..., and so affects nothing but pre-training.

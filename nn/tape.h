@@ -31,7 +31,7 @@ class Var {
   explicit Var(Node* node) : node_(node) {}
 
   Node& node() const { return *node_; }
-  Tape& tape() const { return *node_->tape; }
+  Tape& tape() const;
   Matrix value() const { return node_->value; }
   Matrix gradient() const { return {node_->gradient, rows(), cols()}; }
   bool wants_gradient() const { return node_->wants_gradient; }
@@ -86,6 +86,22 @@ class Tape {
     Arena::Mark mark_;
     Record* latest_;
   };
+
+  // While it lives, this thread's ops use an emptied tape of their own in place of any other. So threads can
+  // share inputs that want no gradient.
+  class StandIn {
+   public:
+    explicit StandIn(Tape& tape) {
+      tape.arena_.rewind({});
+      stand_in_ = &tape;
+    }
+    ~StandIn() { stand_in_ = nullptr; }
+    StandIn(const StandIn&) = delete;
+    StandIn& operator=(const StandIn&) = delete;
+  };
+
+  // This tape, or its stand-in.
+  Tape& here() { return stand_in_ != nullptr ? *stand_in_ : *this; }
 
   // Noisy layers and gates draw from `noise`. Without it they are noise-free, as in evaluation.
   explicit Tape(Rng* noise = nullptr) : noise_(noise) {}
@@ -160,9 +176,13 @@ class Tape {
   double dense_work = 0;
 
  private:
+  static inline constinit thread_local Tape* stand_in_ = nullptr;
+
   Rng* noise_;
   Arena arena_{std::size_t{8} << 20};
   Record* latest_ = nullptr;
 };
+
+inline Tape& Var::tape() const { return node_->tape->here(); }
 
 }  // namespace ddma

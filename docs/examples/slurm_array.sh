@@ -16,7 +16,7 @@ set -eu
 line=$SLURM_ARRAY_TASK_ID lines=$(grep -c '' "$1") status=0
 trap 'kill $! || true; wait; exit 143' TERM # Slurm kills whatever outlives this script
 while [ "$line" -le "$lines" ]; do
-  eval "exec $(sed -n "${line}p" "$1")" &
+  eval "exec $(sed -n "${line}p" "$1") ${SLURM_CPUS_PER_TASK:+--threads $SLURM_CPUS_PER_TASK}" &
   wait $! || status=$?
   line=$((line + 1000))
 done

@@ -22,13 +22,13 @@ double available_memory() {
 }
 
 // How many of the largest jobs fit in memory together, up to the number wanted.
-int jobs_that_fit(const std::vector<Job>& jobs, int requested) {
+int jobs_that_fit(const std::vector<Job>& jobs, int requested, int cores) {
   std::vector<double> needs;
   for (const Job& job : jobs) needs.push_back(job.settings.bytes());
   std::sort(needs.rbegin(), needs.rend());
   std::partial_sum(needs.begin(), needs.end(), needs.begin());
   const auto fitting = std::upper_bound(needs.begin(), needs.end(), available_memory()) - needs.begin();
-  const auto wanted = std::min<std::ptrdiff_t>(requested > 0 ? requested : usable_cores(), std::ssize(jobs));
+  const auto wanted = std::min<std::ptrdiff_t>(requested > 0 ? requested : cores, std::ssize(jobs));
   if (requested > 0 && wanted > fitting) {
     throw UsageError("--jobs " + to_text(requested) + " needs about " + gigabytes(needs[wanted - 1]) +
                      " of memory, and there is " + gigabytes(available_memory()) + "; use --jobs " +
@@ -72,6 +72,7 @@ void require_memory(const RunSettings& settings) {
 
 SchedulerSettings SchedulerSettings::read(Options& from) {
   return {from.integer("jobs", 0, {1, 4096}, "runs at a time; by default, every core that the memory allows"),
+          from.integer("threads", 0, {1, 4096}, "cores to use in all; by default --jobs, or every one"),
           from.real("checkpoint-every", 60, {0, 1e6F}, "seconds between a run's checkpoints"),
           from.boolean("keep-state", false, "keep the last checkpoint, for a larger --steps to go on from")};
 }
@@ -88,7 +89,8 @@ Scheduler::Scheduler(const std::vector<Job>& jobs, const SchedulerSettings& sett
     }
   }
   sort_longest_first(pending_);
-  at_a_time_ = jobs_that_fit(pending_, settings.jobs);
+  if (settings_.threads == 0) settings_.threads = settings.jobs > 0 ? settings.jobs : usable_cores();
+  at_a_time_ = jobs_that_fit(pending_, settings.jobs, settings_.threads);
 }
 
 int Scheduler::run(const Finished& finished) const {
@@ -104,13 +106,16 @@ int Scheduler::run(const Finished& finished) const {
                (done > 0 ? "; " + to_text(done) + " already done" : "") + ". Projected time: about " +
                duration_text(projected) + ".");
   catch_stop_signals();
-  std::atomic<int> failures = 0;
+  std::atomic<int> failures = 0, unfinished = static_cast<int>(pending_.size());
+  const auto threads_each = [&] {
+    return std::max(1, settings_.threads / std::min<int>(at_a_time_, unfinished));
+  };
   std::mutex one_at_a_time;
   for_each_parallel(pending_.size(), at_a_time_, [&](std::size_t i) {
     stop_if_asked();
     const JobHooks hooks = {settings_.checkpoint_seconds, settings_.keep_state,
                             [&](double share, const auto& returns) { progress.update(i, share, returns); },
-                            [&](const std::string& line) { progress.say(line); }};
+                            [&](const std::string& line) { progress.say(line); }, threads_each};
     try {
       const Record record = train(pending_[i], hooks);
       const std::lock_guard lock(one_at_a_time);
@@ -120,6 +125,7 @@ int Scheduler::run(const Finished& finished) const {
       progress.say(std::string("ddma: ") + error.what());
     }
     progress.finish(i);
+    --unfinished;
   });
   return failures;
 }

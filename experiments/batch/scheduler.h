@@ -14,7 +14,8 @@ void sort_longest_first(std::vector<Job>& jobs);
 void require_memory(const RunSettings& settings);
 
 struct SchedulerSettings {
-  int jobs;  // 0 for every usable core that the memory allows
+  int jobs;     // 0 for every usable core that the memory allows
+  int threads;  // shared among the runs; 0 for one for each of `jobs`, or else for each usable core
   float checkpoint_seconds;
   bool keep_state;
 

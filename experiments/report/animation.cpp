@@ -7,7 +7,7 @@
 namespace ddma {
 namespace {
 
-constexpr double kSide = 400, kMargin = 16, kTop = 40;
+constexpr double kSide = 400, kMargin = 16, kSceneTop = 40;
 
 using Frame = Film::Frame;
 
@@ -32,7 +32,7 @@ struct Camera {
   }
 
   Pixel at(const Shape& shape) const {
-    return {kMargin + (shape.x - left) * scale, kTop + (shape.y - top) * scale};
+    return {kMargin + (shape.x - left) * scale, kSceneTop + (shape.y - top) * scale};
   }
 };
 
@@ -99,9 +99,9 @@ std::string animate(Film film, const std::string& title, const std::string& sign
   const double seconds = std::min(10.0, 0.4 * static_cast<double>(frames.size()));
 
   const Camera camera(frames);
-  std::string svg = svg_box({kMargin - 4, kTop - 4}, kSide + 8, camera.height + 8, "#f6f6f6");
+  std::string svg = svg_box({kMargin - 4, kSceneTop - 4}, kSide + 8, camera.height + 8, "#f6f6f6");
   for (std::size_t i = 0; i < latest.shapes.size(); ++i) svg += animate_shape(frames, i, camera, seconds);
-  double y = kTop + camera.height + 10;
+  double y = kSceneTop + camera.height + 10;
   svg += element("rect", {{"x", kMargin}, {"y", y}, {"width", 0.0}, {"height", 3}, {"fill", kFaintInk}},
                  animation("animate", {{"attributeName", "width"}}, {"0", to_text(kSide)}, seconds));
   svg += svg_text({kMargin, y += 20},

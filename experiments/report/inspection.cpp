@@ -8,7 +8,7 @@
 namespace ddma {
 namespace {
 
-constexpr double kPanel = 220, kGap = 16, kTop = 64;
+constexpr double kPanel = 220, kGap = 16, kPanelsTop = 64;
 constexpr std::size_t kConflict = 3, kFirstProbe = 4;
 
 double number(const std::string& cell) { return csv_number(cell, "an inspection"); }
@@ -106,14 +106,14 @@ std::string draw_inspection(const std::string& table, const RunSettings& setting
 
   std::string svg = element("desc", {}, "ddma inspect");
   const double row_height = Lens(surveys[0]).height + 30,
-               bottom = kTop + row_height * static_cast<double>(surveys.size());
+               bottom = kPanelsTop + row_height * static_cast<double>(surveys.size());
   double x = kGap;
   const auto draw_column = [&](const std::string& heading, const auto& draw) {
-    svg += svg_text({x, kTop - 16}, heading, {{"font-weight", "bold"}});
+    svg += svg_text({x, kPanelsTop - 16}, heading, {{"font-weight", "bold"}});
     for (std::size_t s = 0; s < surveys.size(); ++s) {
       Table own = rows;
       std::erase_if(own, [&](const Strings& row) { return row[0] != to_text(s); });
-      svg += placed({x, kTop + 8 + row_height * static_cast<double>(s)},
+      svg += placed({x, kPanelsTop + 8 + row_height * static_cast<double>(s)},
                     (x == kGap ? svg_text({0, -6}, surveys[s].caption) : "") + draw(surveys[s], own));
     }
     x += kPanel + kGap;

@@ -41,6 +41,7 @@ void train_to_the_end(Run& run, const fs::path& folder, const JobHooks& hooks) {
     for (unsigned count = 0; !run.finished(); ++count, run.step()) {
       stop_if_asked();
       if (count % 16 != 0) continue;  // the clock is slow beside a step on the grid
+      run.training().workspace().threads = hooks.threads();
       hooks.progress(static_cast<double>(run.team_steps()) / budget, run.training().returns());
       if (since_curve.seconds() >= 1 + 1e-4 * static_cast<double>(rows_shown)) show_curve();
       if (since_checkpoint.seconds() < hooks.checkpoint_seconds) continue;

@@ -23,6 +23,7 @@ struct JobHooks {
   bool keep_state;
   std::function<void(double share, const std::vector<float>& returns)> progress;
   Warn say;
+  std::function<int()> threads;  // that the run may use now
 };
 
 // The job's record, after any training that is left to do. A run that diverges has a record too. Throws

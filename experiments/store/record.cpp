@@ -14,7 +14,7 @@ const std::string kFirstLine = std::string(kRecordMark) + " 2\n";
 Rng film_rng() { return evaluation_rng(1); }
 
 std::string policy_row(const char* name, std::int64_t step, const RunSettings& s, const Learner& learner) {
-  const int episodes = std::min(10 * s.loop.eval_episodes, 100'000);
+  const int episodes = s.loop.closing_episodes();
   return csv_line({name, to_text(step),
                    to_text(evaluation_return(*s.env, greedy_policy(learner), s.seed, -1, episodes))});
 }

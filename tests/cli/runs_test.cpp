@@ -51,6 +51,18 @@ TEST(jobs_and_checkpoints_change_no_byte) {
   sh.check_same("a", "b");
 }
 
+// Large enough for threads to be kept on, where there is a core for them.
+TEST(threads_change_no_byte) {
+  const Shell sh;
+  for (const std::string method :
+       {"noisy-maddpg", "g2anet", "ddma --pretrain-steps 200", "maddpg --critic-rate 1e30"}) {
+    const std::string train =
+        "ddma train --env navigation --steps 300 --eval-every 100 --eval-episodes 1 --algo " + method;
+    sh.run("rm -rf a b; " + train + " --threads 1 --out a; " + train + " --threads 3 --out b; ls a/*.csv");
+    sh.check_same("a", "b");
+  }
+}
+
 TEST(a_short_run_is_a_prefix_of_a_long_one) {
   const Shell sh;
   for (const std::string& train : {kDdma, "ddma train --env corridor --algo qmix" + kTiny}) {
