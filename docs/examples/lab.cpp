@@ -37,5 +37,6 @@ int main(int argc, char** argv) {
   mystery.rule = read_rule<Mystery>;
   Method sharing = kMaddpg.variant("sharing", "Sharing", "MADDPG on the team's mean reward");
   sharing.rule = read_rule<Sharing>;
-  return run_command_line({{kNavigation, kDefense}, {kMaddpg, mystery, sharing}, {kPaper, kTuned}}, argc, argv);
+  return run_command_line({{kNavigation, kDefense}, {kMaddpg, mystery, sharing}, {kPaper, kTuned}}, argc,
+                          argv);
 }
