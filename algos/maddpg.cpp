@@ -13,8 +13,9 @@ void Maddpg::act(int i, const Vars& o, const Exploration& exploration, std::span
   if (work_.acting_rng.uniform() < exploration.epsilon) return random_action(false, work_.acting_rng, action);
   const Var mu = best_actions(i, o);
   work_.acting_rng.fill_normal(action);
-  for (int k = 0; k < mu.cols(); ++k)
+  for (int k = 0; k < mu.cols(); ++k) {
     action[k] = std::clamp(mu(0, k) + exploration.sigma * action[k], -1.F, 1.F);
+  }
 }
 
 void Maddpg::learn(const Transition& transition, const Clock& clock) {

@@ -66,7 +66,7 @@ std::uint64_t Checksum::value() const { return absorb(absorb(hash_, partial_word
 
 std::string checksum_text(std::string_view text) {
   Checksum checksum;
-  checksum.add(std::as_bytes(std::span(text)));
+  checksum.add(std::as_bytes(std::span(text.data(), text.size())));
   char digits[16];
   const std::string hex(digits, std::to_chars(digits, std::end(digits), checksum.value(), 16).ptr);
   return std::string(sizeof digits - hex.size(), '0') + hex;

@@ -10,8 +10,9 @@ void suggest_defaults(const RunSettings& s, Options& from) {
   for (const std::string& line : s.method->defaults) from.suggest_lines(line);
   for (const Protocol::Defaults& some : find_named(s.catalogue->protocols, s.protocol)->defaults) {
     const bool for_task = some.tasks.empty() || contains(s.task->families(), some.tasks);
-    if (for_task && (some.methods.empty() || some.methods == s.method->family))
+    if (for_task && (some.methods.empty() || some.methods == s.method->family)) {
       from.suggest_lines(some.lines);
+    }
   }
   from.suggest_lines(s.task->defaults);
 }
@@ -158,8 +159,9 @@ bool RunSettings::identifies(const std::string& name) const {
 std::string RunSettings::series() const {
   std::string lines;
   for (const Setting& s : declared) {
-    if (s.name != "seed" && s.value != s.fallback && identifies(s.name))
+    if (s.name != "seed" && s.value != s.fallback && identifies(s.name)) {
       lines += Options::line(s.name, s.value);
+    }
   }
   return lines;
 }

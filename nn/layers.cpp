@@ -37,8 +37,9 @@ void Weights::copy_from(const Weights& source) {
     for (Tensor& to : tensors_) {
       if (to.name != from.name) continue;
       const Matrix a = from.node.value, b = to.node.value;
-      if (a.rows != b.rows || a.cols != b.cols)
+      if (a.rows != b.rows || a.cols != b.cols) {
         throw std::logic_error("the shapes of " + to.name + " differ");
+      }
       std::copy_n(a.data, b.size(), b.data);
     }
   }

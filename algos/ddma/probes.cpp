@@ -48,8 +48,9 @@ std::vector<Probe> Ddma::probes(int i, const Observations& o) const {
 }
 
 void Ddma::probe_state(Archive& archive) {
-  for (int i = 0; i < work_.spaces.agents; ++i)
+  for (int i = 0; i < work_.spaces.agents; ++i) {
     archive(base_->critic(i).weights(), single(i, kCritic).weights);
+  }
 }
 
 }  // namespace ddma

@@ -70,8 +70,9 @@ std::vector<Survey> Corridor::surveys(int agent) const {
   for (int before = car.cell; !is_home(car) && stops.size() == 1; before = car.cell) {
     alone->scripted(action);
     alone->step(action, reward, unused);
-    if (grid_->corridor(car.cell) >= 0)
+    if (grid_->corridor(car.cell) >= 0) {
       stops.insert(stops.end(), {{"about to enter", before}, {"in the corridor", car.cell}});
+    }
   }
   stops.emplace_back("at home", grid_->goal(other));
 

@@ -22,8 +22,9 @@ std::unique_ptr<Env> make_corridor(Options& from) {
   const std::string rows = from.text("grid", kPaperGrid, "the map's rows, joined by /; --map FILE sets it");
   const auto grid = std::make_shared<const Grid>(split(rows, '/'), "grid");
   int route = 0;
-  for (int car = 0; car < grid->cars(); ++car)
+  for (int car = 0; car < grid->cars(); ++car) {
     route = std::max(route, grid->steps_to_goal(car, grid->start(car)));
+  }
   const int length = from.integer("episode-length", 5 * route, {1, 100'000},
                                   "time limit; on another map, 5 times the longest route");
 

@@ -31,8 +31,9 @@ void Progress::update(std::size_t job, double share, const std::vector<float>& r
   if (shares_[job] == kNotStarted) resumed_ += share * costs_[job];
   done_ += (share - std::max(shares_[job], 0.0)) * costs_[job];
   shares_[job] = share;
-  if (since_start_.seconds() - shown_at_ >= (terminal_ ? 0.2 : std::clamp(shown_at_ / 4, 5.0, 300.0)))
+  if (since_start_.seconds() - shown_at_ >= (terminal_ ? 0.2 : std::clamp(shown_at_ / 4, 5.0, 300.0))) {
     show(returns);
+  }
 }
 
 void Progress::finish(std::size_t job) {

@@ -42,8 +42,9 @@ void Sweep::add_seeds(const Point& point, const std::string& needs) {
   for (const auto& [name, value] : point) options.set(name, value);
   Options trial = options;
   const RunSettings first = RunSettings::read(trial, catalogue_);
-  if (extent_.quick && !options.given().contains("steps"))
+  if (extent_.quick && !options.given().contains("steps")) {
     options.set("steps", to_text(first.task->quick_steps));
+  }
   const int seeds = extent_.seeds > 0 ? extent_.seeds : first.task->fewest_seeds();
   if (extent_.first_seed > kMaxSeed - (seeds - 1)) {
     throw UsageError("--first-seed leaves no room for " + to_text(seeds) + " seeds; lower it");

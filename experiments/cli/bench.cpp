@@ -23,8 +23,9 @@ Speed measure(Run& run, double seconds) {
   const int period = std::max(run.settings().recipe.cost.period, run.settings().loop.eval_every);
   const Stopwatch training;
   do {
-    for (const std::int64_t end = run.team_steps() + period; run.team_steps() < end && !run.finished();)
+    for (const std::int64_t end = run.team_steps() + period; run.team_steps() < end && !run.finished();) {
       run.step();
+    }
   } while (training.seconds() < seconds && !run.finished());
   const double spent = training.seconds();
   return {before, static_cast<double>(run.team_steps()) / spent,
@@ -42,8 +43,9 @@ std::map<std::string, Speed> measure_all(const std::vector<RunSettings>& pairs, 
     Run run(settings, earlier ? std::optional(std::move(earlier.mapped().first)) : std::nullopt);
     Speed& speed = speeds[settings.series()] = measure(run, seconds);
     if (earlier) speed.pretraining_seconds = earlier.mapped().second;
-    if (settings.recipe.pretraining)
+    if (settings.recipe.pretraining) {
       shared.try_emplace(key, std::move(run.experts()), speed.pretraining_seconds);
+    }
   }
   return speeds;
 }

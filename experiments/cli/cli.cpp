@@ -86,8 +86,9 @@ void require_defaults_apply(const std::vector<RunSettings>& pairs) {
         return (is_task ? pair.task->name : pair.method->name) == row->name &&
                pair.find(given.first) != nullptr;
       };
-      if ((is_task && is_for_pretraining(given.first)) || std::any_of(pairs.begin(), pairs.end(), has_it))
+      if ((is_task && is_for_pretraining(given.first)) || std::any_of(pairs.begin(), pairs.end(), has_it)) {
         continue;
+      }
       defaults.refuse(given.first, "is not a setting of any of its runs; correct it, or remove it");
     }
   };
@@ -155,8 +156,9 @@ int dispatch(const Program& program, Strings arguments) {
 }  // namespace
 
 void flush_output() {
-  if (!std::cout.flush())
+  if (!std::cout.flush()) {
     throw std::runtime_error("cannot write all of the output; make room, and run it again");
+  }
 }
 
 int run_command_line(const Program& program, int argc, char** argv) {

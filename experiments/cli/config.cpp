@@ -49,8 +49,9 @@ Options read_config(const fs::path& file, const Catalogue& catalogue) {
     config.set("pretrained", (file.parent_path() / source->text).string(), source->place);
   }
   read_task_files(config, catalogue, file.parent_path(), false);
-  if (config.given().contains("arithmetic") && config.given().contains("env"))
+  if (config.given().contains("arithmetic") && config.given().contains("env")) {
     drop_defaults(config, catalogue);
+  }
   return config;
 }
 

@@ -73,8 +73,9 @@ std::string name_pairs(const std::vector<RunSettings>& pairs,
   for (const RunSettings& pair : pairs) add_once(chosen(pair) ? methods : partly, pair.method->name);
   if (partly.empty()) return "";
   const auto is_partial = [&](const std::string& name) { return contains(partly, name); };
-  if (std::none_of(methods.begin(), methods.end(), is_partial))
+  if (std::none_of(methods.begin(), methods.end(), is_partial)) {
     return name_methods(methods, *pairs[0].catalogue);
+  }
 
   // Lists of methods, each with the tasks on which just those are chosen.
   std::vector<std::pair<std::string, Strings>> groups;

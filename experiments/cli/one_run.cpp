@@ -19,8 +19,9 @@ struct Subject {
       load(call, best);
       return;
     }
-    if (call.other_flags.given().empty() || best)
+    if (call.other_flags.given().empty() || best) {
       throw UsageError("give a run's folder, or --env and --policy");
+    }
     Options from = call.settings();
     const std::vector<Task>& tasks = call.catalogue.tasks;
     task = find_named(tasks, from.choice("env", "", names_of(tasks), "the task"));
@@ -192,14 +193,17 @@ Work inspect_command(Options& flags) {
     require_export(out, ".svg", kInspectionMarks);
     StoredPolicy policy(call.words[0], call.catalogue);
     const RunSettings& s = policy.settings();
-    if (s.recipe.legend.empty())
+    if (s.recipe.legend.empty()) {
       throw UsageError(s.method->name + " has nothing to inspect; give a run with a detector");
-    if (agent >= s.spaces.agents)
+    }
+    if (agent >= s.spaces.agents) {
       throw UsageError("--agent must be below " + to_text(s.spaces.agents) + " for this run");
+    }
     policy.load_probes(call.words[0]);
     const std::string table = inspect(policy.learner(), *s.env, agent);
-    if (table.empty())
+    if (table.empty()) {
       throw UsageError(std::string("inspect needs surveys, and ") + s.task->name + " has none");
+    }
     write_text(out, draw_inspection(table, s, agent, cell));
     std::cout << "Wrote " << out << "\n";
     return 0;

@@ -60,8 +60,9 @@ std::vector<Case> smoke_cases(const Catalogue& catalogue) {
   for (const RunSettings& pair : pairs) add(pair, "", "");
   for (const Protocol& protocol : std::span(catalogue.protocols).subspan(1)) {
     for (const RunSettings& pair : pairs) {
-      if (&pair == pairs.data() || (&pair - 1)->task != pair.task)
+      if (&pair == pairs.data() || (&pair - 1)->task != pair.task) {
         add(pair, "/" + protocol.name, "protocol = " + protocol.name);
+      }
     }
   }
   for (const RunSettings& pair : pairs) {

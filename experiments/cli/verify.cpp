@@ -50,8 +50,9 @@ std::vector<Check> check_views(const ResultsFolder& folder, const Report& report
   for (const auto& [name, text] : files) checks.push_back(check_view(folder.path() / name, text));
   for (const Figure& figure : listed) {
     const std::string name = figure.name + ".csv";
-    if (fs::exists(folder.path() / name) && !files.contains(name))
+    if (fs::exists(folder.path() / name) && !files.contains(name)) {
       checks.push_back({name, false, "no record is behind it"});
+    }
   }
   return checks;
 }
@@ -117,8 +118,9 @@ Work verify_command(Options& flags) {
     const Report report(folder, call.figures);
     const std::vector<const Record*> every = choose_runs(report.variants, folder.entries().size());
     const std::vector<const Record*> runs = all ? every : choose_runs(report.variants, kSample);
-    if (runs.empty() && folder.problems().empty())
+    if (runs.empty() && folder.problems().empty()) {
       throw UsageError(call.words[0] + " holds no learning curves to verify");
+    }
     for (const Record* run : runs) {
       const LoopSettings& loop = run->settings.loop;
       require_current_arithmetic(run->settings, call.words[0] + " holds results of",

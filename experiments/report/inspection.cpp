@@ -54,8 +54,9 @@ std::string draw_map(const Survey& survey, const Table& rows, std::size_t column
     const Pixel corner =
         lens.at(survey.places.at(k).x - survey.spacing / 2, survey.places[k].y - survey.spacing / 2);
     cells += svg_box(corner, side, side, shade(number(rows[k][column]) / most));
-    if (cell_of(rows[k]) == chosen)
+    if (cell_of(rows[k]) == chosen) {
       above += svg_box(corner, side, side, "none", {{"stroke", "#009e73"}, {"stroke-width", 3}});
+    }
   }
   return ground + cells + above;
 }
@@ -122,8 +123,9 @@ std::string draw_inspection(const std::string& table, const RunSettings& setting
     double most = 0.001;
     for (const Strings& row : rows) most = std::max(most, number(row[column]));
     if (most > 0.5) most = std::max(most, 1.0);
-    if (column != kConflict)
+    if (column != kConflict) {
       svg += shade_key({x, bottom - 8}, fixed(most, most < 0.1 ? 3 : 2), header[column]);
+    }
     draw_column(column == kConflict ? "True conflicts" : header[column],
                 [&](const Survey& survey, const Table& own) {
                   return draw_map(survey, own, column, most, agent, cell);
@@ -139,9 +141,10 @@ std::string draw_inspection(const std::string& table, const RunSettings& setting
     return row == own.end() ? "" : draw_preferences(*row, first_bar, survey.action_names, row_height - 30);
   });
   Strings notes = settings.recipe.legend;
-  if (telling[kConflict] == "1")
+  if (telling[kConflict] == "1") {
     notes.emplace_back(
         "A true conflict is a place from which some joint action gives this agent a collision.");
+  }
   return svg_picture(x, bottom + 24, "Agent " + to_text(agent) + " at each place: " + settings.title(), svg,
                      notes);
 }

@@ -35,8 +35,9 @@ std::string run_json(const Record& run, std::int64_t stride, Strings& notes) {
                              "{" + member("step_count", to_text(run.step_of(i))) + ", " +
                                  member("return", "[" + to_text(run.returns[i]) + "]") + "}"));
   }
-  if (members.empty())
+  if (members.empty()) {
     throw UsageError("the runs share no evaluation after step 0; give them one --eval-every");
+  }
   const Table policies = run.rows("policies", {"policy", "step", "return"});
   if (policies.empty() || policies.back()[0] != "best") {
     add_once(notes, policies.empty()
@@ -63,8 +64,9 @@ std::string environment_json(const Environment& environment, Strings& notes) {
   for (const auto& [task, algorithms] : environment) {
     Strings members;
     for (const auto& [label, series] : algorithms) {
-      if (series.runs.size() > run_count)
+      if (series.runs.size() > run_count) {
         add_once(notes, "an environment has only the seeds that all its curves have");
+      }
       Strings runs;
       for (std::size_t k = 0; k < run_count; ++k) {
         runs.push_back(member("run_" + to_text(k + 1), run_json(*series.runs[k], stride, notes)));
@@ -86,8 +88,9 @@ std::string marl_eval_json(const std::vector<Variant>& variants, Strings& notes)
   for (const Variant& variant : variants) {
     Series series = variant.at(choose_budget({&variant}));
     series.runs = series.with("returns");
-    if (!series.diverged.empty())
+    if (!series.diverged.empty()) {
       notes.push_back(series.divergence() + " on " + series.world() + ", and is left out");
+    }
     if (!series.diverged.empty() || series.runs.empty() || series.steps == 0) continue;
     families[{series.settings->task->families()[0], series.steps}][series.world()].emplace(
         series.label_in_world(), series);

@@ -109,8 +109,9 @@ Record record_from_figures(const Job& job, Places places, const std::string& pag
 RunSettings planned_settings(Options options, const Strings& row, const fs::path& run_folder,
                              const Catalogue& catalogue) {
   options.set("steps", row[3]);
-  for (const std::string& pair : split(row[4], ' '))
+  for (const std::string& pair : split(row[4], ' ')) {
     options.set(split(pair, '=').front(), split(pair, '=').back());
+  }
   options.suggest("twin-start", "own");  // as in every release that wrote a plan
   Options older = options;
   RunSettings planned = RunSettings::read(options, catalogue);
@@ -152,8 +153,9 @@ std::vector<PlannedRun> read_format_1(const fs::path& folder, const Catalogue& c
     if (rows) places[row[0]] = std::move(rows.mapped());
   }
   for (const auto& [figure, left] : figures) {
-    for (const auto& [run, rows] : left)
+    for (const auto& [run, rows] : left) {
       problems.push_back(figure + ".csv has " + run + ", which the plan lacks");
+    }
   }
 
   const std::string page = fs::exists(folder / "index.html") ? read_text(folder / "index.html", 1 << 30) : "";
@@ -172,8 +174,9 @@ std::vector<PlannedRun> read_format_1(const fs::path& folder, const Catalogue& c
       throw DamagedFile(run.job.folder.string() + " disagrees with the figures' tables: " + difference +
                         ". Move away whichever was changed");
     }
-    const auto steps = [&](std::size_t k) { return run.records[k].settings.loop.steps; };
-    if (run.records.size() > 1 && steps(1) <= steps(0)) run.records.pop_back();
+    if (run.records.size() > 1 && run.records[1].settings.loop.steps <= run.records[0].settings.loop.steps) {
+      run.records.pop_back();
+    }
     all.push_back(std::move(run));
   }
   return all;

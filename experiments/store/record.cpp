@@ -146,8 +146,9 @@ std::string Record::difference_from(const Record& other) const {
   if (diverged_by(shared) != other.diverged_by(shared)) return "only one diverged";
   if (settings.loop.steps != other.settings.loop.steps) return "";
   for (const auto& [name, blank] : settings.env->tables()) {
-    if (has(name) && other.has(name) && tables.at(name) != other.tables.at(name))
+    if (has(name) && other.has(name) && tables.at(name) != other.tables.at(name)) {
       return "its " + name + " differ";
+    }
   }
   return "";
 }

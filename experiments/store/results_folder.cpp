@@ -102,8 +102,9 @@ void ResultsFolder::collect_listed() {
   for (const auto& [key, entry] : entries_) filed.emplace(checksum_text(key.first), key.second);
   for (const auto& [run, listed] : std::map(listed_)) {
     const auto next = filed.lower_bound({listed.checksum, run.second});
-    if ((next == filed.end() || next->first != listed.checksum) && !collect(run.first, run.second, listed))
+    if ((next == filed.end() || next->first != listed.checksum) && !collect(run.first, run.second, listed)) {
       continue;
+    }
     listed_.erase(run);
     listed_changed_ = true;
   }
@@ -127,9 +128,10 @@ Strings ResultsFolder::awaited() const {
   for (const auto& [run, listed] : listed_) {
     lines.push_back(run.first + " was listed for " + with_commas(run.second) + " steps, and is missing");
   }
-  if (!lines.empty())
+  if (!lines.empty()) {
     lines.push_back("run what is missing, or delete " + (path_ / kListedFile).string() +
                     " to stop waiting for it");
+  }
   return lines;
 }
 
@@ -147,10 +149,12 @@ const Record* ResultsFolder::find(const RunSettings& settings, const Strings& ne
 std::string ResultsFolder::paper_conflict(const RunSettings& settings) const {
   for (const auto& [name, filed] : paper_settings_) {
     if (filed.task != settings.task) continue;
-    if (filed.method == settings.method && filed.series() != settings.series())
+    if (filed.method == settings.method && filed.series() != settings.series()) {
       return settings.difference_from(filed, "seed");
-    if (filed.world_text() != settings.world_text())
+    }
+    if (filed.world_text() != settings.world_text()) {
       return filed.method->name + " has another " + filed.task->name;
+    }
   }
   return "";
 }
@@ -192,8 +196,9 @@ void ResultsFolder::add(Record record, const std::string& shelf) {
     throw UsageError("this copy of " + settings.title() + " differs from " +
                      Record::file_name(at->second.record.settings) + ": " + difference);
   }
-  if (shelf == kPaperShelf)
+  if (shelf == kPaperShelf) {
     paper_settings_.emplace(settings.task->name + (" " + settings.method->name), settings);
+  }
 
   // A record that was converted from a figure's table gives way to a whole one.
   const auto parts = [](const Record& r) { return std::pair(r.has("returns"), r.tables.size()); };

@@ -181,8 +181,9 @@ std::optional<Record> load_finished(const fs::path& folder, const Catalogue& cat
 std::vector<Record> load_results(const fs::path& folder, const Catalogue& catalogue) {
   std::vector<Record> records;
   if (!fs::is_directory(folder)) return records;
-  if (std::optional<Record> finished = load_finished(folder, catalogue))
+  if (std::optional<Record> finished = load_finished(folder, catalogue)) {
     records.push_back(std::move(*finished));
+  }
   for (const fs::path& file : fs::directory_iterator(folder)) {
     const bool is_record = file.filename().string().starts_with(kDiverged) && file.extension() == ".txt";
     if (is_record) records.push_back(Record::load(file, catalogue));

@@ -146,8 +146,9 @@ TEST(iql_learns_from_each_agents_own_reward) {
 const std::string kSmallPpo = "--rollout 200 --ppo-rate 0.003 --share-weights false";
 
 TEST(ippo_and_mappo_solve_a_two_step_game) {
-  for (const char* method : {"ippo", "mappo"})
+  for (const char* method : {"ippo", "mappo"}) {
     check_waiting_game(method, kSmallPpo + " --entropy-bonus 0.3", 8000);
+  }
 }
 
 TEST(shared_weights_tell_agents_apart_only_if_they_differ_in_role) {

@@ -50,8 +50,9 @@ inline std::vector<Expert> random_experts(const Recipe& recipe, const Spaces& sp
   Rng rng(77);
   for (int i = 0; recipe.pretraining && i < spaces.twins; ++i) {
     for (const NetworkPtr& network : experts.emplace_back(recipe.pretraining->blank_expert()).networks) {
-      for (Weights::Tensor& tensor : network->weights.tensors())
+      for (Weights::Tensor& tensor : network->weights.tensors()) {
         randomise(tensor.node.value, rng, -0.4F, 0.4F);
+      }
     }
   }
   return experts;

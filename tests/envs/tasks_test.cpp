@@ -274,8 +274,9 @@ TEST(a_collision_costs_the_two_cars_in_it_and_all_are_paid_at_home) {
   const Floats seen = observe(*env);
   CHECK(Floats(&seen[21], &seen[42]) ==
         Floats{1, 0, 0, 0, 0, 1, 0, 1, 0, 0, 0, 1, 0, 0, 0, 1, 0, 1, 0, 0, 0});
-  for (int t = 0; t < 2; ++t)
+  for (int t = 0; t < 2; ++t) {
     CHECK(!env->step(one_hot({kRight, kLeft, kUp}), rewards, rng) && rewards == Floats(3));
+  }
   CHECK(env->step(one_hot({kStay, kLeft, kUp}), rewards, rng) && rewards == Floats(3, 30));
   CHECK_THROWS(make_env("corridor", "--grid 0A1B3D"), UsageError, "there is no '2'");
 }
@@ -317,8 +318,9 @@ TEST(the_papers_map_has_8_conflicts_in_959_placements) {
   CHECK(all.size() == 959 * 48);
   for (const int car : {0, 1}) {
     int conflicts = 0;
-    for (std::size_t at = 0; at < all.size(); at += 48)
+    for (std::size_t at = 0; at < all.size(); at += 48) {
       conflicts += env->in_conflict(car, {&all[at + 24 * car], 24});
+    }
     CHECK(conflicts == 8);
   }
 }

@@ -44,8 +44,9 @@ TEST(a_stopped_run_plays_and_resumes) {
   const std::string train = "ddma train --config stopped/settings.txt --steps 600 --out ";
   sh.run(kCopy + "ddma eval stopped --episodes 3", 0, {"at step 497"});
   CHECK(!has(sh.run(train + "unbroken && " + train + "stopped 2>&1"), "warning"));
-  for (const std::string file : {"/curve.csv", "/policy.bin"})
+  for (const std::string file : {"/curve.csv", "/policy.bin"}) {
     CHECK(sh.read("stopped" + file) == sh.read("unbroken" + file));
+  }
 }
 
 TEST(a_stored_folder_is_converted_whole_with_or_without_its_runs) {

@@ -223,8 +223,9 @@ TEST(a_record_survives_other_line_ends) {
   const Shell sh;
   sh.run(kFull + "&& cp -R full before");
   for (const auto& [name, bytes] : sh.files("full/records")) {
-    if (!bytes.empty())
+    if (!bytes.empty()) {
       sh.write("full/records/" + name, "\xEF\xBB\xBF" + join(split(bytes, '\n'), "\r\n") + "\r\n");
+    }
   }
   sh.run("ddma report full");
   sh.check_same("full", "before", true);
@@ -298,8 +299,9 @@ std::set<std::string> curve_lines(const Shell& sh) {
   std::set<std::string> lines;
   for (const std::string name : {"fig7d.csv", "sweep-navigation.csv"}) {
     if (!fs::exists(sh / ("r/" + name))) continue;
-    for (const std::string& line : split_lines(sh.read("r/" + name)))
+    for (const std::string& line : split_lines(sh.read("r/" + name))) {
       lines.insert(name + line.substr(line.find(',')));
+    }
   }
   return lines;
 }
