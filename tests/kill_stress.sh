@@ -34,7 +34,7 @@ kills=0 mid_write=0 pretraining=0 compared=0
 while ((kills < count)); do
   i=$((compared % ${#cases[@]}))
   out=$work/killed
-  # Every other time, the run lengthens a finished one.
+  # Every other time, the run lengthens a finished one, whose record stays.
   if ((compared % 2)); then
     "$ddma" $(sed 's/--steps [0-9]*/--steps 100/' <<<"${cases[i]}") --out "$out" >"$work/log" 2>&1 || fail
   fi
@@ -52,7 +52,7 @@ while ((kills < count)); do
     if [[ $left == *.partial* || $left == *.new* ]]; then mid_write=$((mid_write + 1)); fi
     if [[ ${cases[i]} == *"--algo ddma"* && $left == *checkpoint-0.bin* ]]; then pretraining=$((pretraining + 1)); fi
   done
-  diff -r -x .lock "$work/unbroken$i" "$out" || fail
+  diff -r -x .lock -x '*-100.txt' "$work/unbroken$i" "$out" || fail
   rm -r "$out"
   compared=$((compared + 1))
 done

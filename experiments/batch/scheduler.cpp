@@ -72,7 +72,7 @@ void require_memory(const RunSettings& settings) {
 
 SchedulerSettings SchedulerSettings::read(Options& from) {
   return {from.integer("jobs", 0, {1, 4096}, "runs at a time; by default, every core that the memory allows"),
-          from.integer("threads", 0, {1, 4096}, "cores to use in all; by default --jobs, or every one"),
+          from.integer("threads", 0, {1, 4096}, "cores that the runs share; by default --jobs, or all"),
           from.real("checkpoint-every", 60, {0, 1e6F}, "seconds between a run's checkpoints"),
           from.boolean("keep-state", false, "keep the last checkpoint, for a larger --steps to go on from")};
 }

@@ -106,7 +106,9 @@ int carry_out(const std::vector<WantedRun>& wanted, const std::string& shelf,
   const Scheduler scheduler(jobs, batch.scheduling, wanted.size() - jobs.size());
   const FolderLock lock(path);
   if (longer > 0) {
-    std::cerr << longer << " run(s) are finished at a longer budget, which stands for this one.\n";
+    std::cerr << longer
+              << " run(s) are finished at a longer budget, and are not trained again. To compare "
+                 "all at one budget, give that --steps, or a new --out.\n";
   }
   int failures = train_all(scheduler, jobs, folder, shelf, call);
   for (const WantedRun& run : wanted) {

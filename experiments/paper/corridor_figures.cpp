@@ -215,6 +215,7 @@ std::string draw_routes(const FigureRuns& figure) {
          draw_map(grid, {}) + draw_route(grid, routes.cells[0], 0) + draw_route(grid, routes.cells[1], 1)});
   }
   std::string key = svg_text({160, 10}, "A ring marks where a route ends.");
+  if (grid.cars() > 2) key += svg_text({0, 24}, "Only cars 0 and 1 are shown.");
   for (int car = 0; car < 2; ++car) {
     const double x = 80.0 * car;
     key += svg_line({{x, 6}, {x + 24, 6}}, palette(car), 3) + svg_text({x + 30, 10}, "car " + to_text(car));

@@ -48,6 +48,12 @@ Strings FigureRuns::footnotes(const Strings& how_to_read) const {
   for (const Series& s : series) {
     if (!s.diverged.empty()) lines.push_back(s.divergence() + ", which are not drawn.");
   }
+  for (const Variant* variant : figure.methods.empty() ? std::vector<const Variant*>() : variants) {
+    const std::size_t drawn = variant->at(series[0].steps).runs.size(), all = variant->runs.size();
+    if (2 * drawn >= all || !variant->at(series[0].steps).diverged.empty()) continue;
+    lines.push_back(variant->blank.settings->method->title + " has " + to_text(all - drawn) +
+                    " more seeds at other budgets.");
+  }
   lines.insert(lines.end(), how_to_read.begin(), how_to_read.end());
   return lines;
 }

@@ -129,7 +129,8 @@ std::int64_t Series::pretraining_steps() const {
 std::vector<std::int64_t> Variant::budgets() const {
   std::map<std::int64_t, int, std::greater<>> seeds;
   for (const auto& [seed, by_budget] : runs) {
-    for (const auto& [steps, record] : by_budget) seeds[steps] += record->has("divergence") ? 0 : 1;
+    for (const auto& [steps, record] : by_budget)
+      seeds[steps] += record->has("returns") && !record->has("divergence") ? 1 : 0;
   }
   std::vector<std::int64_t> shown;
   for (const auto& [steps, count] : seeds) {
@@ -156,9 +157,13 @@ Series Variant::at(std::int64_t steps) const {
 
 std::int64_t choose_budget(const std::vector<const Variant*>& variants) {
   std::map<std::int64_t, std::size_t, std::greater<>> reaching;  // how many variants, for each budget
-  std::set<std::int64_t> last;                                   // the budgets at which some run stops
+  std::set<std::int64_t> last;  // the budgets at which some run last finished, or else diverged
   for (const Variant* variant : variants) {
-    for (const auto& [seed, by_budget] : variant->runs) last.insert(by_budget.rbegin()->first);
+    for (const auto& [seed, by_budget] : variant->runs) {
+      const auto finished = [](const auto& run) { return !run.second->has("divergence"); };
+      const auto found = std::find_if(by_budget.rbegin(), by_budget.rend(), finished);
+      last.insert((found != by_budget.rend() ? found : by_budget.rbegin())->first);
+    }
   }
   for (const std::int64_t steps : last) {
     for (const Variant* variant : variants) reaching[steps] += variant->budgets()[0] >= steps ? 1 : 0;
@@ -167,12 +172,13 @@ std::int64_t choose_budget(const std::vector<const Variant*>& variants) {
   const auto gives_way = [&](std::int64_t steps) {
     if (steps >= full && last.contains(full)) return steps > full;
     for (const Variant* variant : variants) {
-      for (const auto& [seed, by_budget] : variant->runs) {
-        const auto left_behind = [&](const auto& run) {
-          return run.first < steps && last.contains(run.first) && (steps < full) == (run.first < full);
+      for (const std::int64_t shorter : variant->budgets()) {
+        const auto lengthened = [&](const auto& run) {
+          return run.second.contains(shorter) && run.second.rbegin()->first >= steps;
         };
-        const bool lengthened = by_budget.rbegin()->first >= steps;
-        if (lengthened && std::any_of(by_budget.begin(), by_budget.end(), left_behind)) return true;
+        const bool left_behind =
+            shorter < steps && last.contains(shorter) && (steps < full) == (shorter < full);
+        if (left_behind && std::any_of(variant->runs.begin(), variant->runs.end(), lengthened)) return true;
       }
     }
     return false;

@@ -75,8 +75,9 @@ std::string failed_twins(const std::string& page, const Job& job) {
   return rows;
 }
 
-// What the figures show of a run whose folder is gone.
-Record record_from_figures(const Job& job, Places places, const std::string& page) {
+// What the figures show of a run. Its curve stops at the last regular evaluation, and its other tables at the
+// budget.
+std::vector<Record> records_from_figures(const Job& job, Places places, const std::string& page) {
   const RunSettings& settings = job.settings;
   Record record = {settings, {}, {}};
   for (const auto& [figure, rows] : places) {
@@ -98,11 +99,15 @@ Record record_from_figures(const Job& job, Places places, const std::string& pag
   }
   const std::string failed = failed_twins(page, job);
   if (!failed.empty()) record.tables["pretraining"] = Experts(settings).scores + failed;
-  if (places.contains("fig5b")) record.tables["visits"] = "row,col,visits\n" + csv_text(places["fig5b"]);
-  if (places.contains("fig6a") && record.has("returns")) {
+  const bool to_the_end = record.settings.loop.steps == settings.loop.steps;
+  if (places.contains("fig6a") && record.has("returns") && to_the_end) {
     record.add_film(film_of_routes(record, places["fig6a"], places["fig6b"]));
   }
-  return record;
+  std::vector<Record> records = {record};
+  if (!places.contains("fig5b")) return records;
+  if (!to_the_end) records.push_back({settings, {}, {}});
+  records.back().tables["visits"] = "row,col,visits\n" + csv_text(places["fig5b"]);
+  return records;
 }
 
 // A plan does not say which release wrote it, and 1.0.0 had other values for three settings of `tuned`.
@@ -167,15 +172,17 @@ std::vector<PlannedRun> read_format_1(const fs::path& folder, const Catalogue& c
       if (stored && stored->settings.identity() == identity) run.records.push_back(std::move(*stored));
     } catch (const std::runtime_error&) {  // `inspect_runs` names it
     }
-    if (!places.empty()) run.records.push_back(record_from_figures(run.job, places, page));
-    const std::string difference =
-        run.records.size() > 1 ? run.records[0].difference_from(run.records[1]) : "";
-    if (!difference.empty()) {
-      throw DamagedFile(run.job.folder.string() + " disagrees with the figures' tables: " + difference +
-                        ". Move away whichever was changed");
-    }
-    if (run.records.size() > 1 && run.records[1].settings.loop.steps <= run.records[0].settings.loop.steps) {
-      run.records.pop_back();
+    const std::optional<Record> own = run.records.empty() ? std::nullopt : std::optional(run.records[0]);
+    for (const Record& shown :
+         places.empty() ? std::vector<Record>() : records_from_figures(run.job, places, page)) {
+      const std::string difference = own ? own->difference_from(shown) : "";
+      if (!difference.empty()) {
+        throw DamagedFile(run.job.folder.string() + " disagrees with the figures' tables: " + difference +
+                          ". Move away whichever was changed");
+      }
+      const bool adds =
+          !own || (shown.has("returns") && shown.settings.loop.steps > own->settings.loop.steps);
+      if (adds) run.records.push_back(shown);
     }
     all.push_back(std::move(run));
   }

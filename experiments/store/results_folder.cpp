@@ -251,6 +251,7 @@ void ResultsFolder::save() {
       fs::create_directories(folder);
       write_text(file, entry.record.text());
       saved = true;
+      std::erase_if(problems_, [&](const std::string& line) { return line.starts_with(file.string()); });
     }
   }
   for (const fs::path& folder : changed) flush_folder(folder);

@@ -68,6 +68,17 @@ TEST(a_stored_folder_is_converted_whole_with_or_without_its_runs) {
   }
 }
 
+TEST(visits_keep_their_own_budget_where_a_curve_stops_short_of_it) {
+  const Shell sh;
+  sh.run(kCopy +
+         "cd reproduced && rm -r runs fig6* && sed '/fig6/d; s/,100,/,120,/' plan.csv >p && mv p plan.csv");
+  const std::string visits = sh.read("reproduced/fig5b.csv"), curves = sh.read("reproduced/fig5a.csv");
+  sh.run("ddma report reproduced");
+  CHECK(sh.read("reproduced/fig5b.csv") == visits && sh.read("reproduced/fig5a.csv") == curves);
+  CHECK(has(sh.read("reproduced/claims.csv"), "120 of 250,000") &&
+        has(sh.read("reproduced/summary.csv"), ",ddma,1,100,"));
+}
+
 TEST(a_stored_sweep_gains_its_last_evaluation_and_still_verifies) {
   const Shell sh;
   CHECK(!has(sh.run(kCopy + kSweep + "--seeds 1 --out swept 2>&1"), "Training"));

@@ -184,6 +184,25 @@ TEST(a_few_longer_runs_hide_nothing) {
   CHECK(has(sh.read("full/claims.csv"), "300 of 250,000") && summary(sh, "full").size() == 4);
 }
 
+TEST(an_earlier_preview_does_not_let_a_short_seed_cut_a_figure_down) {
+  const Shell sh;
+  sh.run(kFigure + "--seeds 1 --steps 50 --out full && " + kFull);
+  const std::string claims = sh.read("full/claims.csv");
+  sh.run(kFigure + "--first-seed 5 --seeds 1 --steps 50 --out full");
+  CHECK(sh.read("full/claims.csv") == claims && has(claims, "200 of 250,000"));
+  sh.run(kFigure + "--first-seed 9 --seeds 1 --steps 300 --out full");
+  CHECK(has(sh.read("full/fig5a.svg"), "VDN has 3 more seeds at other budgets"));
+}
+
+TEST(a_figure_outlives_a_longer_run_that_diverges) {
+  const Shell sh;
+  const std::string routes =
+      "ddma reproduce fig6a --seeds 1 --pretrain-steps 0 --critic-rate 1e30 --out r" + kTiny;
+  sh.run(routes + "--steps 20 && cp r/fig6a.csv . && " + routes + "--steps 200", 1, {"diverged"});
+  sh.run("ddma verify r");
+  CHECK(sh.read("r/fig6a.csv") == sh.read("fig6a.csv") && has(sh.read("r/claims.csv"), "fig6a"));
+}
+
 TEST(a_later_divergence_leaves_the_shorter_result) {
   const Shell sh;
   const std::string sweep = "ddma sweep --env navigation --algo maddpg --seeds 2 --critic-rate 1e3" + kTiny;
