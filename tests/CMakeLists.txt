@@ -17,6 +17,9 @@ foreach(file IN LISTS test_files)
   target_link_libraries(ddma_tests PRIVATE ${suite}_test)
   add_test(NAME ${suite} COMMAND ddma_tests ${suite}.)
   set_tests_properties(${suite} PROPERTIES SKIP_RETURN_CODE 77)
+  if(suite MATCHES "^(cli_runs|store_results)$") # the longest start first
+    set_tests_properties(${suite} PROPERTIES COST 100)
+  endif()
 endforeach()
 
 include(${CMAKE_CURRENT_SOURCE_DIR}/extras.cmake)

@@ -25,5 +25,3 @@ foreach(source ${fuzzers})
   endif()
   target_link_libraries(fuzz_${name} PRIVATE ddma_library)
 endforeach()
-
-set_tests_properties(cli_runs store_results cli_resume PROPERTIES COST 100) # the longest start first
