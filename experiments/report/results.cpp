@@ -129,8 +129,9 @@ std::int64_t Series::pretraining_steps() const {
 std::vector<std::int64_t> Variant::budgets() const {
   std::map<std::int64_t, int, std::greater<>> seeds;
   for (const auto& [seed, by_budget] : runs) {
-    for (const auto& [steps, record] : by_budget)
+    for (const auto& [steps, record] : by_budget) {
       seeds[steps] += record->has("returns") && !record->has("divergence") ? 1 : 0;
+    }
   }
   std::vector<std::int64_t> shown;
   for (const auto& [steps, count] : seeds) {
