@@ -42,6 +42,8 @@ std::string csv_text(const Table& table) {
   return text;
 }
 
+Strings csv_header(const std::string& text) { return split(text.substr(0, text.find('\n')), ','); }
+
 Table parse_csv(const std::string& text, const Strings& header, const std::string& source) {
   const std::string damaged = source + " is damaged: ";
   if (!text.ends_with('\n')) throw DamagedFile(damaged + "its last line is cut short");

@@ -13,6 +13,9 @@ using Table = std::vector<Strings>;  // rows of cells
 std::string csv_line(const Strings& cells);
 std::string csv_text(const Table& table);
 
+// The names in the first line.
+Strings csv_header(const std::string& text);
+
 // The rows below the header, which must begin with the names in `header`. Throws DamagedFile if it does not,
 // if a row has another number of cells, or if the last line is cut short.
 Table parse_csv(const std::string& text, const Strings& header, const std::string& source);

@@ -81,7 +81,7 @@ void Training::state(Archive& archive) {
 
 // Takes the returns from a loaded curve, and gives it the columns that are logged now.
 void Training::restore_curve() {
-  const Strings stored = split(curve_.substr(0, curve_.find('\n')), ',');
+  const Strings stored = csv_header(curve_);
   const Table rows = parse_csv(curve_, {"step", "return"}, "its curve");
   curve_ = header_ + "\n";
   for (const Strings& row : rows) {

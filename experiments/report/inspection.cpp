@@ -82,7 +82,7 @@ std::string draw_preferences(const Strings& row, std::size_t first, const String
 
 std::string draw_inspection(const std::string& table, const RunSettings& settings, int agent,
                             std::string cell) {
-  const Strings header = split(table.substr(0, table.find('\n')), ',');
+  const Strings header = csv_header(table);
   const Table rows = parse_csv(table, {"survey", "row", "col", "conflict"}, "an inspection");
   const std::vector<Survey> surveys = settings.env->surveys(agent);
   const auto less_telling = [](const Strings& a, const Strings& b) {

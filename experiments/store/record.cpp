@@ -89,7 +89,7 @@ std::optional<Film> Record::film() const {
   env->reset(rng);
   const auto number = [&](const std::string& cell) { return csv_number(cell, file_name(settings)); };
   const std::string& text = tables.at("episode");
-  const Strings header = split(text.substr(0, text.find('\n')), ',');
+  const Strings header = csv_header(text);
   Film film;
   for (const Strings& row : rows("episode", {"step"})) {
     Film::Frame frame = {static_cast<int>(number(row[0])), env->scene(), {}};

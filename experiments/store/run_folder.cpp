@@ -36,7 +36,7 @@ Record record_from_files(const fs::path& folder, const StoredPolicy& policy) {
   const RunSettings& s = policy.settings();
   Record record = {s, load_returns(folder / kCurveFile), shown_tables(s, *s.env, Experts(s))};
   for (auto& [name, text] : record.tables) {
-    Table table = {split(text.substr(0, text.find('\n')), ',')};
+    Table table = {csv_header(text)};
     for (const Strings& row : read_csv(folder / (name + ".csv"), table[0])) table.push_back(row);
     text = csv_text(table);
   }
