@@ -8,7 +8,7 @@ namespace ddma {
 // longer and longer.
 void EachAgent::run(const Body& body) {
   constexpr int kLongestRest = 4096, kLoopsOfCredit = 100;
-  if (work_.threads == 1 || work_.spaces.agents == 1) return run_in_order(body);
+  if (work_.threads == 1 || count_ == 1) return run_in_order(body);
   const Stopwatch watch;
   if (rest_ > 0) {
     --rest_;
@@ -26,7 +26,7 @@ void EachAgent::run(const Body& body) {
 }
 
 void EachAgent::run_in_order(const Body& body) {
-  const int count = work_.spaces.agents * body.stages;
+  const int count = count_ * body.stages;
   pieces_.resize(count + 1);
   const Rng start = work_.noise_rng;
   for (int k = 0; k < count; ++k) {
@@ -37,8 +37,7 @@ void EachAgent::run_in_order(const Body& body) {
 
 // Pieces are taken stage by stage, so that three agents keep two threads busy.
 void EachAgent::run_shared(const Body& body) {
-  const int agents = work_.spaces.agents;
-  work_.crew.grow_to(std::min(work_.threads, agents));
+  work_.crew.grow_to(std::min(work_.threads, count_));
   work_.benches.resize(work_.crew.size());
   for (Piece& piece : pieces_) piece.done = false;
   const Rng start = work_.noise_rng;
@@ -46,8 +45,8 @@ void EachAgent::run_shared(const Body& body) {
   work_.crew.run([&](int member) {
     Workspace::Bench& bench = work_.benches[member];
     const Tape::StandIn stand_in(bench.tape);
-    for (int n = next++; n < agents * body.stages; n = next++) {
-      const int agent = n % agents, stage = n / agents, k = agent * body.stages + stage;
+    for (int n = next++; n < count_ * body.stages; n = next++) {
+      const int agent = n % count_, stage = n / count_, k = agent * body.stages + stage;
       if (stage > 0) yield_until([&] { return pieces_[k - 1].done.load(); });
       try {
         if (stage > 0 && pieces_[k - 1].error) std::rethrow_exception(pieces_[k - 1].error);

@@ -10,7 +10,10 @@ namespace ddma {
 // Keep one for each loop, as it learns how long that loop takes and how much noise it draws.
 class EachAgent {
  public:
-  explicit EachAgent(Workspace& work) : work_(work) {}
+  explicit EachAgent(Workspace& work) : EachAgent(work, work.spaces.agents) {}
+
+  // For parts of a rule other than its agents.
+  EachAgent(Workspace& work, int count) : work_(work), count_(count) {}
 
   // Calls first(i) and then each of later(i), for every agent i. No two agents may change the same thing, and
   // each call must draw as much noise as it did the last time. What a call leaves on the tape lasts until the
@@ -43,9 +46,10 @@ class EachAgent {
   void run_shared(const Body& body);
 
   Workspace& work_;
+  int count_;
   std::deque<Piece> pieces_;  // in the plain loop's order, and one more for its end
   double seconds_in_order_ = 0, seconds_saved_ = 0;
-  int rest_ = 2, next_rest_ = 2;  // loops to run in order before threads are tried again
+  int rest_ = 1, next_rest_ = 2;  // loops to run in order before threads are tried again
 };
 
 }  // namespace ddma

@@ -44,7 +44,7 @@ struct Workspace {
 
   void state(Archive& archive) { archive(acting_rng, sampling_rng, noise_rng, log); }
 
-  const Env& task;  // only to measure the learner against; it learns from transitions alone
+  const Env& task;  // only to measure the learner against, or for an oracle
   Spaces spaces;
   std::int64_t budget;              // in steps; it only sizes memory
   std::span<const Expert> experts;  // if the method pre-trains: one for all agents, or one each

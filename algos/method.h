@@ -25,6 +25,8 @@ struct Pretraining {
   std::function<Expert()> blank_expert;
   std::function<void(Learner& trained, Expert& into)> keep;
   Strings shapes;  // the settings in which a run that borrows the experts must agree
+  Strings
+      ignores{};  // the rule's settings that have no part in it; runs that differ in no others can share it
 };
 
 // A rule with its settings read.

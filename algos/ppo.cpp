@@ -42,7 +42,12 @@ void Ppo::learn(const Transition& transition, const Clock& clock) {
   rollout_.store(stored);
   const std::int64_t steps_left = settings_.rollout - 1 - (clock.steps - 1) % settings_.rollout;
   goes_on_[steps_left] = transition.ends_episode ? 0 : 1;
-  if (steps_left == 0) update();
+  if (steps_left > 0) return;
+  // rate / (1 + t / t½), which knows nothing of the budget
+  const auto t = static_cast<float>(clock.steps), halves_at = static_cast<float>(settings_.rate_halves_at);
+  for (Adam& adam : adams_)
+    adam.set_rate(halves_at > 0 ? settings_.rate / (1 + t / halves_at) : settings_.rate);
+  update();
 }
 
 void Ppo::update() {
@@ -66,29 +71,45 @@ void Ppo::update() {
         {o, critic_input(i, b.o), b.a[i], old_log_pi, columns(weight, i, 1), columns(target, i, 1)});
   }
 
-  for (int epoch = 0; epoch < settings_.epochs; ++epoch) {
-    const Tape::Scope of_epoch(work_.tape);
-    const std::span<const int> order = shuffled(work_.tape, settings_.rollout, work_.sampling_rng);
-    for (int k = 0; k < settings_.minibatches; ++k) {
-      const std::span<const int> steps = part(order, k, settings_.minibatches);
-      adam_.minimize(work_.tape, [&] {
-        Vars losses;
-        for (int i = 0; i < samples.size(); ++i) losses.push_back(loss(i, samples[i].rows(steps)));
-        return mean(concat(losses));
-      });
+  // The actors and the critics share no weights, so each side goes through the minibatches by itself.
+  const Rng shuffles = work_.sampling_rng;
+  work_.sampling_rng.skip(std::uint64_t{1} * settings_.epochs * (settings_.rollout - 1));
+  each_side_([&](int side) {
+    Tape& tape = work_.tape.here();
+    Rng rng = shuffles;
+    for (int epoch = 0; epoch < settings_.epochs; ++epoch) {
+      const Tape::Scope of_epoch(tape);
+      const Steps order = shuffled(tape, settings_.rollout, rng);
+      for (int k = 0; k < settings_.minibatches; ++k) {
+        const Steps steps = part(order, k, settings_.minibatches);
+        adams_[side].minimize(tape, [&] {
+          Vars losses;
+          for (int i = 0; i < samples.size(); ++i) {
+            losses.push_back(side == 0 ? actor_loss(i, samples[i], steps)
+                                       : critic_loss(i, samples[i], steps));
+          }
+          return mean(concat(losses));
+        });
+      }
     }
-  }
+  });
 }
 
-// L = −E[min(ρ A, clip(ρ, 1 − ε, 1 + ε) A)] − β E[entropy] + E[(V(s) − R)²]
-Var Ppo::loss(int i, const Samples& x) {
-  const auto [log_pi, entropy] = actor(i).likelihood({x.o}, x.a);
-  const Var clipped = clipped_loss(log_pi, x.old_log_pi, x.advantage, settings_.clip_range);
-  const Var actor_loss = clipped - settings_.entropy_bonus * mean(entropy);
-  const Var critic_loss = mean_square(critic(i)({x.s}) - x.target);
-  work_.log.add(actor_loss_, actor_loss(0, 0));
-  work_.log.add(critic_loss_, critic_loss(0, 0));
-  return actor_loss + critic_loss;
+// L = −E[min(ρ A, clip(ρ, 1 − ε, 1 + ε) A)] − β E[entropy]
+Var Ppo::actor_loss(int i, const Samples& x, Steps steps) {
+  const auto of = [=](Var all) { return gather_rows(all, steps); };
+  const auto [log_pi, entropy] = actor(i).likelihood({of(x.o)}, of(x.a));
+  const Var clipped = clipped_loss(log_pi, of(x.old_log_pi), of(x.advantage), settings_.clip_range);
+  const Var loss = clipped - settings_.entropy_bonus * mean(entropy);
+  work_.log.add(actor_loss_, loss(0, 0));
+  return loss;
+}
+
+// L = E[(V(s) − R)²]
+Var Ppo::critic_loss(int i, const Samples& x, Steps steps) {
+  const Var loss = mean_square(critic(i)({gather_rows(x.s, steps)}) - gather_rows(x.target, steps));
+  work_.log.add(critic_loss_, loss(0, 0));
+  return loss;
 }
 
 Var clipped_loss(Var log_pi, Var old_log_pi, Var advantage, float epsilon) {
@@ -125,28 +146,24 @@ Var Ppo::with_role(int i, const Vars& parts) const {
   return concat({concat(parts), role});
 }
 
-Ppo::Samples Ppo::Samples::rows(std::span<const int> chosen) const {
-  const auto of = [=](Var x) { return gather_rows(x, chosen); };
-  return {of(o), of(s), of(a), of(old_log_pi), of(advantage), of(target)};
-}
-
 Ppo::Ppo(const Settings& settings, Workspace& workspace)
     : settings_(settings),
       work_(workspace),
-      adam_(build_networks(), settings.rate),
+      adams_(build_networks()),
       rollout_(work_.spaces, settings.rollout, work_.budget),
       goes_on_(settings.rollout),
       drawn_(static_cast<std::size_t>(work_.spaces.agents) * work_.spaces.actions) {}
 
-std::vector<Weights*> Ppo::build_networks() {
+std::array<Adam, 2> Ppo::build_networks() {
   const Spaces& spaces = work_.spaces;
-  std::vector<Weights*> all;
+  std::vector<Weights*> of_actors, of_critics;
   for (int i = 0; i < (settings_.shared ? 1 : spaces.agents); ++i) {
     actors_.emplace_back(settings_.actor, settings_.actor_inputs(spaces), spaces, work_.weights_rng);
     critics_.push_back(settings_.critic.build(settings_.critic_inputs(spaces), 1, work_.weights_rng));
-    all.insert(all.end(), {&actors_[i].weights(), &critics_[i]->weights});
+    of_actors.push_back(&actors_[i].weights());
+    of_critics.push_back(&critics_[i]->weights);
   }
-  return all;
+  return {Adam(of_actors, settings_.rate), Adam(of_critics, settings_.rate)};
 }
 
 void Ppo::policy_state(Archive& archive) {
@@ -156,7 +173,7 @@ void Ppo::policy_state(Archive& archive) {
 void Ppo::state(Archive& archive) {
   policy_state(archive);
   for (const NetworkPtr& each : critics_) archive(each->weights);
-  archive(adam_, returns_, rollout_, goes_on_);
+  archive(adams_[0], adams_[1], returns_, rollout_, goes_on_);
 }
 
 Ppo::Settings::Settings(const Method& method, const Spaces& spaces, Options& from) {
@@ -166,6 +183,8 @@ Ppo::Settings::Settings(const Method& method, const Spaces& spaces, Options& fro
   entropy_bonus = from.real("entropy-bonus", spaces.discrete ? 0.01F : 0, {0, 100},
                             "weight of the policy's entropy in the actor's aim");
   rate = from.real("ppo-rate", 1e-3F, {0, 1e30F}, "Adam's rate for PPO's actor and critic");
+  rate_halves_at = from.integer("ppo-rate-halves-at", 0, {0, 1'000'000'000},
+                                "the step by which the rate has fallen to half, as 1 / time; 0 for never");
   rollout =
       from.integer("rollout", 2000, {1, 1'000'000}, "steps between updates, which learn from just those");
   epochs = from.integer("epochs", 4, {1, 10'000}, "passes over a rollout");

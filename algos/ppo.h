@@ -1,6 +1,7 @@
 // PPO (Schulman et al.) for a team (Yu et al.). IPPO and MAPPO differ only in what the critic sees.
 #pragma once
 
+#include "algos/each_agent.h"
 #include "algos/method.h"
 #include "algos/running_scale.h"
 #include "algos/stochastic_actor.h"
@@ -28,7 +29,7 @@ class Ppo : public Learner {
     }
 
     float gamma, lambda, clip_range, entropy_bonus, rate;
-    int rollout, epochs, minibatches;
+    int rate_halves_at, rollout, epochs, minibatches;
     bool central_critic, shared;
     int roles;  // the width of the one-hot that tells shared networks whose turn it is, or 0
     NetworkChoice actor, critic;
@@ -46,25 +47,26 @@ class Ppo : public Learner {
  private:
   // What one agent learns from, with a row for each step. `o` is its actor's input, and `s` its critic's.
   struct Samples {
-    Samples rows(std::span<const int> chosen) const;
-
     Var o, s, a, old_log_pi, advantage, target;
   };
+  using Steps = std::span<const int>;
 
   void update();
-  Var loss(int i, const Samples& x);
+  Var actor_loss(int i, const Samples& x, Steps steps);
+  Var critic_loss(int i, const Samples& x, Steps steps);
   Var values(const Observations& o) const;
   Var with_role(int i, const Vars& parts) const;
   Var critic_input(int i, const Observations& o) const;
   const StochasticActor& actor(int i) const { return actors_[settings_.shared ? 0 : i]; }
   const Network& critic(int i) const { return *critics_[settings_.shared ? 0 : i]; }
-  std::vector<Weights*> build_networks();
+  std::array<Adam, 2> build_networks();
 
   Settings settings_;
   Workspace& work_;
   std::vector<StochasticActor> actors_;
   std::vector<NetworkPtr> critics_;
-  Adam adam_;
+  std::array<Adam, 2> adams_;  // for the actors, and for the critics
+  EachAgent each_side_{work_, 2};
   RunningScale returns_;
   Replay rollout_;
   std::vector<float> goes_on_;  // for `advantages`

@@ -42,6 +42,7 @@ class Rng {
     moved.state_ += distance;
     return moved;
   }
+  void skip(std::uint64_t draws) { state_ += draws * kIncrement; }
 
   // In [0, 1).
   float uniform() { return static_cast<float>(next() >> 40) * 0x1p-24F; }

@@ -26,6 +26,7 @@ struct Spaces {
   int episode_length = 0;
   int twins = 1;           // 1 if one twin serves every agent, else `agents`
   int actions = kActions;  // numbers in an action: one-hot if the task is discrete, and else in [−1, 1]
+  bool knows_conflicts = false;  // whether `Env::in_conflict` tells the truth
 
   int observation() const { return own + others; }
 };

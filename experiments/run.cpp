@@ -23,17 +23,40 @@ Run::Run(RunSettings settings, std::optional<Experts> pretrained)
   begin_stage();
 }
 
+std::unique_ptr<Training> Run::begin_twin(int twin) const {
+  const RunSettings& s = settings_;
+  const LoopSettings loop = {s.recipe.pretraining->steps, s.loop.episode_length, 0, 0};
+  const Rng root = Rng(s.seed).fork(Stream::kPretraining).fork(twin);
+  return std::make_unique<Training>(*s.env->twin(twin), loop, root, s.seed, s.recipe.pretraining->make);
+}
+
 void Run::begin_stage() {
   const RunSettings& s = settings_;
-  const Rng root(s.seed);
   training_.reset();
-  if (pretraining()) {
-    const LoopSettings loop = {s.recipe.pretraining->steps, s.loop.episode_length, 0, 0};
-    const Rng twin_root = root.fork(Stream::kPretraining).fork(twins_done_);
-    training_ = std::make_unique<Training>(*s.env->twin(twins_done_), loop, twin_root, s.seed,
-                                           s.recipe.pretraining->make);
-  } else {
-    training_ = std::make_unique<Training>(*s.env, s.loop, root, s.seed, s.recipe.make, experts_.each);
+  if (auto begun = ahead_.extract(twins_done_)) {
+    begun.mapped().called_in = true;
+    training_ = begun.mapped().training.get();
+  }
+  if (training_) return;
+  training_ = pretraining() ? begin_twin(twins_done_)
+                            : std::make_unique<Training>(*s.env, s.loop, Rng(s.seed), s.seed, s.recipe.make,
+                                                         experts_.each);
+}
+
+void Run::use_threads(int threads) {
+  training_->workspace().threads = threads;
+  for (int twin = twins_done_ + 1;
+       twin < std::min<std::ptrdiff_t>(twins_done_ + threads, std::ssize(experts_.each)); ++twin) {
+    Ahead& ahead = ahead_[twin];
+    if (ahead.training.valid()) continue;
+    ahead.training = std::async(std::launch::async, [&ahead, training = begin_twin(twin)]() mutable {
+      try {
+        while (!ahead.called_in && !training->finished()) training->step();
+      } catch (...) {
+        training.reset();  // it will fail again in its turn, where that is reported
+      }
+      return std::move(training);
+    });
   }
 }
 

@@ -1,6 +1,8 @@
 // One run, in memory: any pre-training on each twin, and then the team's training.
 #pragma once
 
+#include <future>
+
 #include "experiments/training.h"
 
 namespace ddma {
@@ -28,6 +30,9 @@ class Run {
   void step();
   void finish();
 
+  // For the team's updates, and for later twins. The bytes do not depend on it.
+  void use_threads(int threads);
+
   bool pretraining() const { return twins_done_ < std::ssize(experts_.each); }
   std::int64_t team_steps() const { return pretraining() ? 0 : training_->steps(); }
   Training& training() { return *training_; }  // the team's, once pre-training is over
@@ -36,6 +41,15 @@ class Run {
   void state(Archive& archive);
 
  private:
+  // A later twin, which trains on a spare core until its turn comes. No checkpoint holds it.
+  struct Ahead {
+    ~Ahead() { called_in = true; }
+
+    std::atomic<bool> called_in = false;
+    std::future<std::unique_ptr<Training>> training;  // null if it failed
+  };
+
+  std::unique_ptr<Training> begin_twin(int twin) const;
   void begin_stage();
   void keep_expert();
 
@@ -43,6 +57,7 @@ class Run {
   Experts experts_;
   int twins_done_ = 0;
   std::unique_ptr<Training> training_;
+  std::map<int, Ahead> ahead_;  // by twin
 };
 
 }  // namespace ddma

@@ -194,6 +194,18 @@ Strings RunSettings::shapes() const {
   return facts;
 }
 
+std::string RunSettings::pretraining_identity() const {
+  if (!recipe.pretraining || !borrowed.empty()) return "";
+  const auto address = [](auto* function) { return to_text(reinterpret_cast<std::uintptr_t>(function)); };
+  Strings parts = {address(method->rule), address(method->actor.make), address(method->critic.make)};
+  for (const Setting& s : declared) {
+    const bool later = contains({"algo", "steps", "eval-every", "eval-episodes"}, s.name);
+    if (!later && !contains(recipe.pretraining->ignores, s.name))
+      parts.push_back(Options::line(s.name, s.value));
+  }
+  return join(parts, " ");
+}
+
 // A twin's step costs about a third of one agent's in the team.
 double RunSettings::flops() const {
   constexpr double kEvaluationFlops = 25'000;  // for one agent's step

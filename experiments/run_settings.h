@@ -92,6 +92,9 @@ struct RunSettings {
   // What must be the same in a run that borrows this one's pre-training, in words.
   Strings shapes() const;
 
+  // Equal, within one process, for runs whose pre-trainings are the same to the bit. "" if it has none to do.
+  std::string pretraining_identity() const;
+
   // Rough needs, for scheduling.
   double flops() const;
   double bytes() const;

@@ -20,6 +20,7 @@ class Adam {
     return descend(tape, loss());
   }
 
+  void set_rate(float rate) { rate_ = rate; }
   void state(Archive& archive);
 
  private:

@@ -28,40 +28,23 @@ struct Block {
   const float* b;
   const float* start;
   float* out;
-  std::ptrdiff_t a_stride, stride, start_stride;
-  int rows, count;
-  float floor;                // 0 for a ReLU, else −∞
-  const Terms* column_terms;  // if transposed: for each row of the product
+  std::ptrdiff_t a_stride, b_stride, start_stride, out_stride;
+  int rows;
+  float floor;         // 0 for a ReLU, else −∞
+  const Terms* terms;  // for each row
 };
 
-// The terms that are non-zero in any row of the tile that begins at row `first`.
-template <bool Transposed, int Rows>
-[[gnu::always_inline]] inline Terms tile_terms(const Block& block, int first) {
-  Terms terms = 0;
-  if constexpr (Transposed) {
-    for (int r = 0; r < Rows; ++r) terms |= block.column_terms[first + r];
-  } else {
-#pragma GCC unroll 16
-    for (int k = 0; k < kBlock; k += kLanes) {
-      if (k >= block.count) break;
-      simd::Bits any = {};
-#pragma GCC unroll 8
-      for (int r = 0; r < Rows; ++r) {
-        any |= simd::Bits(simd::load(block.a + (first + r) * block.a_stride + k));
-      }
-      terms |= Terms{simd::nonzero_lanes(Vec(any))} << k;
-    }
-  }
-  return terms;
-}
-
 template <bool Transposed, int Vectors, int Rows>
-[[gnu::always_inline]] inline void multiply_tile(const Block& block, int first, Terms terms) {
+[[gnu::always_inline]] inline void multiply_tile(const Block& block, int first) {
   const std::ptrdiff_t row_step = Transposed ? 1 : block.a_stride;
   const std::ptrdiff_t term_step = Transposed ? block.a_stride : 1;
   const float* a[Rows];
+  Terms terms = 0;
 #pragma GCC unroll 8
-  for (int r = 0; r < Rows; ++r) a[r] = block.a + (first + r) * row_step;
+  for (int r = 0; r < Rows; ++r) {
+    a[r] = block.a + (first + r) * row_step;
+    terms |= block.terms[first + r];
+  }
   Vec sum[Rows * Vectors];
 #pragma GCC unroll 16
   for (int i = 0; i < Rows * Vectors; ++i) {
@@ -69,16 +52,18 @@ template <bool Transposed, int Vectors, int Rows>
   }
   for (; terms != 0; terms &= terms - 1) {
     const std::ptrdiff_t k = std::countr_zero(terms);
-    const float* const b = block.b + k * block.stride;
+    const float* const b = block.b + k * block.b_stride;
 #pragma GCC unroll 16
-    for (int i = 0; i < Rows * Vectors; ++i) {
-      const Vec factor = simd::splat(a[i / Vectors][k * term_step]);
-      sum[i] = simd::fma(factor, simd::load(b + i % Vectors * kLanes), sum[i]);
+    for (int n = 0; n < Rows * Vectors; ++n) {
+      // The short side goes round fastest, so that only its factors need registers.
+      const int r = Rows < Vectors ? n % Rows : n / Vectors, v = Rows < Vectors ? n / Rows : n % Vectors;
+      Vec& total = sum[r * Vectors + v];
+      total = simd::fma(simd::splat(a[r][k * term_step]), simd::load(b + v * kLanes), total);
     }
   }
 #pragma GCC unroll 16
   for (int i = 0; i < Rows * Vectors; ++i) {
-    simd::store(block.out + (first + i / Vectors) * block.stride + i % Vectors * kLanes,
+    simd::store(block.out + (first + i / Vectors) * block.out_stride + i % Vectors * kLanes,
                 simd::at_least(sum[i], block.floor));
   }
 }
@@ -89,19 +74,13 @@ constexpr int tile_rows(bool transposed, int vectors) {
   return std::max((kSums + vectors - 1) / vectors, kLanes == 16 && !transposed ? 2 : 1);
 }
 
-// Rows from `first` on, in tiles of Rows × Vectors, and what is left over in tiles half as tall. A tile that
-// spans `Whole` rows has a stride that the compiler knows.
+// Rows from `first` on, in tiles of Rows × Vectors, and what is left over in tiles half as tall. If a tile
+// spans `Whole` rows of b, the compiler knows their stride.
 template <bool Transposed, bool Whole, int Vectors, int Rows = tile_rows(Transposed, Vectors)>
 void multiply_block(const Block& shared, int first) {
   Block block = shared;  // a private copy stays in registers across the stores
-  if (Whole) block.stride = Vectors * kLanes;
-  const int last = block.rows - Rows;
-  Terms terms = first <= last ? tile_terms<Transposed, Rows>(block, first) : 0;
-  for (; first <= last; first += Rows) {
-    // The next tile's mask is found while this tile's FMAs run.
-    const Terms next = tile_terms<Transposed, Rows>(block, std::min(first + Rows, last));
-    multiply_tile<Transposed, Vectors, Rows>(block, first, std::exchange(terms, next));
-  }
+  if (Whole) block.b_stride = Vectors * kLanes;
+  for (; first + Rows <= block.rows; first += Rows) multiply_tile<Transposed, Vectors, Rows>(block, first);
   if constexpr (Rows > 1) {
     if (first < block.rows) multiply_block<Transposed, Whole, Vectors, Rows / 2>(block, first);
   }
@@ -110,6 +89,19 @@ void multiply_block(const Block& shared, int first) {
 template <bool Transposed, bool Whole, int... V>
 constexpr auto block_kernels(std::integer_sequence<int, V...>) {
   return std::array{multiply_block<Transposed, Whole, V + 1>...};
+}
+
+// The mask of each row of a [rows × count] block.
+void find_row_terms(const float* a, std::ptrdiff_t stride, int rows, int count, Terms* terms) {
+  for (int r = 0; r < rows; ++r, a += stride) {
+    Terms found = 0;
+#pragma GCC unroll 16
+    for (int k = 0; k < kBlock; k += kLanes) {
+      if (k >= count) break;
+      found |= Terms{simd::nonzero_lanes(simd::load(a + k))} << k;
+    }
+    terms[r] = found;
+  }
 }
 
 // The mask of each column of a [count × rows] block. A lane gathers the bits of one column, 32 at a time.
@@ -129,27 +121,60 @@ void find_column_terms(const float* a, std::ptrdiff_t stride, int rows, int coun
   }
 }
 
+// A block that is read many times. Rows that lie far apart fall on the same few sets of the cache, and evict
+// each other, so they are copied side by side.
+class Compact {
+ public:
+  Compact(const Matrix& from, int row, int col, int rows, int cols, bool worth_it)
+      : data(&from(row, col)), stride(from.stride()) {
+    if (!worth_it || stride <= kMostCols) return;
+    const Matrix copy = {room_, rows, cols};
+    copy.fill_rows(
+        [data = data, stride = stride](int r, int c) { return simd::load(data + r * stride + c); });
+    data = room_;
+    stride = copy.stride();
+  }
+
+  const float* data;
+  std::ptrdiff_t stride;
+
+ private:
+  static constexpr int kMostCols = std::max(kBlock, kSums* kLanes);
+  alignas(64) float room_[kBlock * kMostCols];
+};
+
+// With few zeros to skip, a squarer tile is quicker: it makes 7 loads for 12 FMAs, and the flat one 9 for 8.
+bool is_dense(const Terms* terms, int rows, int count) {
+  int sampled = 0, nonzero = 0;
+  for (int r = 0; r < rows; r += 4, sampled += count) nonzero += std::popcount(terms[r]);
+  return rows >= 3 && 5 * nonzero >= 4 * sampled;
+}
+
 template <bool Transposed>
 void multiply(const Matrix& a, const Matrix& b, const Matrix& out, const Fused& fused) {
   constexpr auto kWidths = std::make_integer_sequence<int, kSums>{};
   static constexpr auto kWhole = block_kernels<Transposed, true>(kWidths);
   static constexpr auto kPartial = block_kernels<Transposed, false>(kWidths);
   const int stride = out.stride();
-  const auto& kernels = stride <= kSums * kLanes ? kWhole : kPartial;
   for (int k = 0; k < b.rows; k += kBlock) {
     const int count = std::min(kBlock, b.rows - k);
     const bool resume = k > 0 || fused.accumulate;
     const float floor = fused.relu && k + count == b.rows ? 0 : -std::numeric_limits<float>::infinity();
     for (int r = 0; r < out.rows; r += kBlock) {
       const int rows = std::min(kBlock, out.rows - r);
-      const float* const corner = Transposed ? &a(k, r) : &a(r, k);
+      const Compact left(a, Transposed ? k : r, Transposed ? r : k, count, rows, Transposed);
       Terms terms[kBlock];
-      if (Transposed) find_column_terms(corner, a.stride(), rows, count, terms);
-      for (int c = 0; c < stride; c += kSums * kLanes) {
+      (Transposed ? find_column_terms : find_row_terms)(left.data, left.stride, rows, count, terms);
+      const bool dense = is_dense(terms, rows, count);
+      for (int c = 0, vectors = 0; c < stride; c += vectors * kLanes) {
+        const bool square = dense && stride - c >= 4 * kLanes;
+        vectors = square ? 4 : std::min(kSums, (stride - c) / kLanes);
+        const Compact right(b, k, c, count, vectors * kLanes, rows >= 16);
         const float* const start = resume ? &out(r, c) : fused.bias != nullptr ? fused.bias + c : kZeros;
-        const Block block = {corner, &b(k, c), start, &out(r, c), a.stride(), stride, resume ? stride : 0,
-                             rows,   count,    floor, terms};
-        kernels[std::min(kSums, (stride - c) / kLanes) - 1](block, 0);
+        const Block block = {left.data,           right.data, start, &out(r, c), left.stride, right.stride,
+                             resume ? stride : 0, stride,     rows,  floor,      terms};
+        const auto& flat = right.stride == std::ptrdiff_t{vectors} * kLanes ? kWhole : kPartial;
+        (square ? multiply_block<Transposed, false, 4, 3> : flat[vectors - 1])(block, 0);
       }
     }
   }

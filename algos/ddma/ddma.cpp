@@ -28,16 +28,25 @@ Exploration focused(Exploration plain, float g, bool discrete, const Clock& cloc
   return {std::min(plain.epsilon + g / std::sqrt(t), 1.0F)};
 }
 
+float spend_fund(float epsilon, float g, float budget, float& fund) {
+  constexpr float kShare = 0.1F;  // small, so that a stretch of high p is paid evenly
+  fund += budget;
+  const float extra = std::min(kShare * g * fund, 1 - epsilon);
+  fund -= extra;
+  return epsilon + extra;
+}
+
 Ddma::Ddma(const DdmaSettings& settings, std::unique_ptr<ActorCritic> base, Workspace& workspace)
     : focus_(settings.focus),
       base_(std::move(base)),
       work_(workspace),
       rng_(work_.root.fork(Stream::kDetector)) {
   for (int i = 0; i < work_.spaces.agents; ++i) {
-    if (focus_) detectors_.emplace_back(focus_->detector, work_.spaces.observation(), rng_);
+    if (focus_ && focus_->has_detector())
+      detectors_.emplace_back(focus_->detector, work_.spaces.observation(), rng_);
     if (settings.transfer) transfer(i, settings.copied_targets);
   }
-  if (focus_) placements_ = work_.task.placements();
+  if (!detectors_.empty()) placements_ = work_.task.placements();
   if (placements_.empty()) return;
   auroc_ = work_.log.column("auroc");
   auroc_met_ = work_.log.column("auroc_met");
@@ -55,19 +64,26 @@ void Ddma::transfer(int i, bool to_targets_too) {
 Exploration Ddma::exploration(int i, const Vars& o, const Clock& clock) {
   const Exploration plain = base_->exploration(i, o, clock);
   if (!focus_) return plain;
-  const bool elsewhere = focus_->at_random_places && base_->replay().size() > 0;
-  const Vars place = elsewhere ? base_->replay().sample(work_.tape, rng_, 1, focus_->window).o[i] : o;
-  const float p = detectors_[i](place)(0, 0);
+  const float p = strength(i, o), g = focus_gain(p, *focus_);
   work_.log.add(mean_p_, p);
-  return focused(plain, focus_gain(p, *focus_), work_.spaces.discrete, clock, *focus_);
+  if (focus_->budget > 0) return {spend_fund(plain.epsilon, g, focus_->budget, funds_[i])};
+  return focused(plain, g, work_.spaces.discrete, clock, *focus_);
+}
+
+// p
+float Ddma::strength(int i, const Vars& o) {
+  if (!focus_->has_detector()) return work_.task.in_conflict(i, concat(o).row(0)) ? 1 : 0;
+  const bool elsewhere = focus_->source == FocusSettings::Source::kRandom && base_->replay().size() > 0;
+  return detectors_[i](elsewhere ? base_->replay().sample(work_.tape, rng_, 1, focus_->window).o[i] : o)(0,
+                                                                                                         0);
 }
 
 void Ddma::learn(const Transition& transition, const Clock& clock) {
   base_->learn(transition, clock);
-  if (!focus_) return;
+  if (detectors_.empty()) return;
   const bool due = work_.spaces.discrete ? transition.ends_episode && clock.episodes % focus_->every == 0
                                          : clock.steps % focus_->every == 0;
-  for (int i = 0; due && i < work_.spaces.agents; ++i) fit_detector(i);
+  if (due) fit_detectors();
 }
 
 // Q_multi and Q_single, for each of agent i's actions
@@ -84,13 +100,22 @@ Var Ddma::discrepancy_of(int i, const Batch& b) const {
   });
 }
 
-void Ddma::fit_detector(int i) {
+void Ddma::fit_detectors() {
   const Tape::Scope scope(work_.tape);
-  const auto [observations, d] = measure_window(i);
-  const Detector::Fit fit = detectors_[i].fit(observations, d.row(0), rng_);
-  work_.log.add(threshold_, fit.threshold);
-  if (fit.accuracy) work_.log.add(accuracy_, *fit.accuracy);
-  if (!placements_.empty()) log_auroc(i, observations);
+  Vars met;
+  lessons_.clear();
+  for (int i = 0; i < work_.spaces.agents; ++i) {
+    const auto [observations, d] = measure_window(i);
+    met.push_back(observations);
+    lessons_.push_back(detectors_[i].label(observations, d.row(0), rng_));
+  }
+  std::array<std::optional<float>, kMaxAgents> accuracies;
+  each_agent_([&](int i) { accuracies[i] = detectors_[i].fit(lessons_[i]); });
+  for (int i = 0; i < work_.spaces.agents; ++i) {
+    work_.log.add(threshold_, lessons_[i].threshold);
+    if (accuracies[i]) work_.log.add(accuracy_, *accuracies[i]);
+    if (!placements_.empty()) log_auroc(i, met[i]);
+  }
 }
 
 // Agent i's latest observations, and a row with their D. It works on a cache-sized slice at a time.
@@ -115,6 +140,11 @@ std::pair<Var, Var> Ddma::measure_window(int i) {
 void Ddma::policy_state(Archive& archive) {
   base_->policy_state(archive);
   for (Detector& detector : detectors_) archive(detector.weights());
+}
+
+void Ddma::state(Archive& archive) {
+  archive(*base_, detectors_, rng_);
+  if (focus_ && focus_->budget > 0) archive(funds_);
 }
 
 }  // namespace ddma

@@ -4,6 +4,7 @@
 
 #include "algos/actor_critic.h"
 #include "algos/ddma/detector.h"
+#include "algos/each_agent.h"
 
 namespace ddma {
 
@@ -17,6 +18,10 @@ float focus_gain(float p, const FocusSettings& settings);
 // Eq. 5 for continuous actions, and Eq. 6 for discrete ones.
 Exploration focused(Exploration plain, float g, bool discrete, const Clock& clock,
                     const FocusSettings& settings);
+
+// In place of Eq. 6, to test what the places are worth: every focus adds the same amount to ε in the long
+// run. A fund earns the budget at each step, and pays out in proportion to g. Returns the new ε.
+float spend_fund(float epsilon, float g, float budget, float& fund);
 
 class Ddma : public Learner {
  public:
@@ -32,7 +37,7 @@ class Ddma : public Learner {
   void learn(const Transition& transition, const Clock& clock) override;
   Var best_actions(int i, const Vars& o) const override { return base_->best_actions(i, o); }
   void policy_state(Archive& archive) override;
-  void state(Archive& archive) override { archive(*base_, detectors_, rng_); }
+  void state(Archive& archive) override;
 
   // probes.cpp
   std::optional<Var> signal(int i, const Vars& o) const override;  // the detector's p
@@ -47,9 +52,10 @@ class Ddma : public Learner {
     return *work_.experts[i % work_.experts.size()].networks[which];
   }
   void transfer(int i, bool to_targets_too);
+  float strength(int i, const Vars& o);
   std::pair<Var, Var> both_critics(int i, const Vars& pairs) const;
   Var discrepancy_of(int i, const Batch& b) const;
-  void fit_detector(int i);
+  void fit_detectors();
   std::pair<Var, Var> measure_window(int i);
   void log_auroc(int i, Var met);
 
@@ -58,6 +64,9 @@ class Ddma : public Learner {
   Workspace& work_;
   Rng rng_;
   std::vector<Detector> detectors_;
+  std::vector<Detector::Lesson> lessons_;  // kept only for its memory
+  EachAgent each_agent_{work_};
+  std::vector<float> funds_ = std::vector<float>(work_.spaces.agents);  // for `spend_fund`
   std::vector<float> placements_;  // empty unless the task knows its true conflicts
   Log::Column auroc_ = 0, auroc_met_ = 0;
   Log::Column threshold_ = work_.log.column("threshold"), accuracy_ = work_.log.column("detector_accuracy"),

@@ -73,23 +73,26 @@ Detector::Detector(const DetectorSettings& settings, int inputs, Rng& rng)
       network_(make_mlp({{inputs}, 2, settings.width, 2}, rng)),
       adam_({&network_->weights}, settings.rate) {}
 
-Detector::Fit Detector::fit(Var observations, std::span<const float> discrepancy, Rng& rng) {
-  Tape& tape = observations.tape();
-  const Var reordered = tape.constant(discrepancy);
-  Fit result{percentile_of(reordered.value().row(0), settings_.percentile), std::nullopt};
+Detector::Lesson Detector::label(Var observations, std::span<const float> discrepancy, Rng& rng) const {
+  const Var reordered = observations.tape().constant(discrepancy);
+  const float threshold = percentile_of(reordered.value().row(0), settings_.percentile);
   const DistinctRows distinct = merge_equal_rows({observations});
-  const Classes classes = label_rows(distinct, discrepancy, result.threshold);
-  if (classes[0].empty() || classes[1].empty()) return result;
+  Lesson lesson = {threshold, distinct.inputs[0], label_rows(distinct, discrepancy, threshold), rng};
+  if (lesson.has_both_classes()) rng.skip(std::uint64_t{2} * settings_.batch * settings_.steps);
+  return lesson;
+}
 
-  // Eq. 4: L = CrossEntropy(p(o), label(o))
+// Eq. 4: L = CrossEntropy(p(o), label(o))
+std::optional<float> Detector::fit(Lesson lesson) {
+  Tape& tape = lesson.observations.tape();
   const int draws = 2 * settings_.batch;
-  for (int step = 1; step <= settings_.steps; ++step) {
+  for (int step = 1; lesson.has_both_classes(); ++step) {
     const Tape::Scope scope(tape);
-    const CountedBatch b = draw_counted(distinct.inputs[0], classes, settings_.batch, rng);
+    const CountedBatch b = draw_counted(lesson.observations, lesson.classes, settings_.batch, lesson.draws);
     adam_.minimize(tape, [&] { return cross_entropy((*network_)({b.rows}), b.counts, draws); });
-    if (step == settings_.steps) result.accuracy = accuracy((*network_)({b.rows}), b.counts, draws);
+    if (step == settings_.steps) return accuracy((*network_)({b.rows}), b.counts, draws);
   }
-  return result;
+  return std::nullopt;
 }
 
 void Detector::state(Archive& archive) { archive(network_->weights, adam_); }

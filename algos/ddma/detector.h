@@ -2,6 +2,8 @@
 // matter there.
 #pragma once
 
+#include <array>
+
 #include "algos/ddma/settings.h"
 #include "algos/networks/networks.h"
 #include "nn/adam.h"
@@ -16,9 +18,14 @@ Var cross_entropy(Var logits, Var counts, int draws);
 
 class Detector {
  public:
-  struct Fit {
+  // What a fit learns from.
+  struct Lesson {
+    bool has_both_classes() const { return !classes[0].empty() && !classes[1].empty(); }
+
     float threshold;
-    std::optional<float> accuracy;  // on the last batch; none if a class was empty and the fit skipped
+    Var observations;                       // each just once
+    std::array<std::span<int>, 2> classes;  // for each member, its row of those
+    Rng draws;
   };
 
   Detector(const DetectorSettings& settings, int inputs, Rng& rng);
@@ -26,8 +33,12 @@ class Detector {
   // [batch × 1]: p, the probability of class 1
   Var operator()(const Vars& o) const { return columns(softmax((*network_)(o)), 1, 1); }
 
-  // Labels each row of `observations` by its discrepancy, and trains on the labels.
-  Fit fit(Var observations, std::span<const float> discrepancy, Rng& rng);
+  // Labels each row of `observations` by its discrepancy. It takes the fit's draws from `rng`, so that
+  // several fits can run at once.
+  Lesson label(Var observations, std::span<const float> discrepancy, Rng& rng) const;
+
+  // Returns the accuracy on the last batch, or nothing if a class is empty and there is nothing to learn.
+  std::optional<float> fit(Lesson lesson);
 
   Weights& weights() { return network_->weights; }
   void state(Archive& archive);

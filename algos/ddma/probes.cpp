@@ -15,7 +15,7 @@ Var placements_of(int i, const std::vector<float>& all, const Spaces& spaces, Ta
 }  // namespace
 
 std::optional<Var> Ddma::signal(int i, const Vars& o) const {
-  return focus_ ? std::optional(detectors_[i](o)) : std::nullopt;
+  return detectors_.empty() ? std::nullopt : std::optional(detectors_[i](o));
 }
 
 void Ddma::log_auroc(int i, Var met) {
@@ -37,7 +37,7 @@ std::vector<Measure> Ddma::measures(const Env& task) const {
 
 // The others take their best actions.
 std::vector<Probe> Ddma::probes(int i, const Observations& o) const {
-  if (!focus_) return {};
+  if (detectors_.empty()) return {};
   Vars a;
   for (int j = 0; j < work_.spaces.agents; ++j) a.push_back(best_actions(j, o[j]));
   const auto [q_multi, q_single] = both_critics(i, make_pairs(o.own, a).with_first(i));

@@ -33,11 +33,11 @@ Pretraining read_pretraining(typename Base::Settings base, const Spaces& spaces,
 Cost with_ddma(Cost cost, const std::optional<FocusSettings>& focus, const Spaces& spaces) {
   cost.flops *= 2;
   cost.bytes *= 2;
-  if (!focus) return cost;
+  if (!focus || !focus->has_detector()) return cost;
   const DetectorSettings& detector = focus->detector;
   const double width = detector.width, weights = spaces.agents * width * (spaces.observation() + width);
   const double window = std::min<double>(focus->window, cost.most_stored_steps);
-  cost.bytes += sizeof(float) * (4 * weights + window * (3 * spaces.observation() + 64) +
+  cost.bytes += sizeof(float) * (4 * weights + spaces.agents * window * (3 * spaces.observation() + 64) +
                                  16 * width * std::min<double>(window, detector.batch));
   cost.flops += spaces.discrete ? 0 : 12 * weights * detector.batch * detector.steps / focus->every;
   cost.period = focus->every * (spaces.discrete ? spaces.episode_length : 1);
@@ -47,13 +47,16 @@ Cost with_ddma(Cost cost, const std::optional<FocusSettings>& focus, const Space
 template <class Base>
 Recipe read_around(const Method& method, const Spaces& spaces, Options& from) {
   const typename Base::Settings base(method, spaces, from);
-  const DdmaSettings settings = DdmaSettings::read(from, spaces.discrete);
+  const std::size_t of_base = from.declared().size();
+  const DdmaSettings settings = DdmaSettings::read(from, spaces);
+  const Strings of_ddma = names_of(std::span(from.declared()).subspan(of_base));
   const auto make = [=](Workspace& work) {
     return std::make_unique<Ddma>(settings, std::make_unique<Base>(base, work), work);
   };
   Recipe recipe = {make, with_ddma(base.cost(spaces), settings.focus, spaces),
                    read_pretraining<Base>(base, spaces, from)};
-  if (!settings.focus) return recipe;
+  recipe.pretraining->ignores = of_ddma;
+  if (!settings.focus || !settings.focus->has_detector()) return recipe;
   recipe.signal = "interaction strength p";
   recipe.legend = {
       "Eq. 2 and 3: Q_single is the critic that learned alone, and Q_multi the one that learned beside the "

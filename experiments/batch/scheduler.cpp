@@ -111,13 +111,20 @@ int Scheduler::run(const Finished& finished) const {
     return std::max(1, settings_.threads / std::min<int>(at_a_time_, unfinished));
   };
   std::mutex one_at_a_time;
+  std::map<std::string, std::atomic<const Job*>> pretrained;  // by identity, a job that has finished with it
+  for (const Job& job : pending_) pretrained[job.settings.pretraining_identity()] = nullptr;
   for_each_parallel(pending_.size(), at_a_time_, [&](std::size_t i) {
     stop_if_asked();
-    const JobHooks hooks = {settings_.checkpoint_seconds, settings_.keep_state,
+    const std::string identity = pending_[i].settings.pretraining_identity();
+    const JobHooks hooks = {settings_.checkpoint_seconds,
+                            settings_.keep_state,
                             [&](double share, const auto& returns) { progress.update(i, share, returns); },
-                            [&](const std::string& line) { progress.say(line); }, threads_each};
+                            [&](const std::string& line) { progress.say(line); },
+                            threads_each,
+                            pretrained.at(identity)};
     try {
       const Record record = train(pending_[i], hooks);
+      if (!identity.empty() && record.has("pretraining")) pretrained.at(identity) = &pending_[i];
       const std::lock_guard lock(one_at_a_time);
       finished(pending_[i], record);
     } catch (const std::exception& error) {

@@ -74,7 +74,7 @@ void publish(ResultsFolder& folder, const Report& report) {
 Work report_command(Options& flags) {
   const std::string out = flags.text("out", "", "join the folders' records in this one, and report there");
   const std::string baseline =
-      flags.text("baseline", "", "compare each method with this one, now and in later reports");
+      flags.text("baseline", "", "A[,B]: compare each method with these, now and in later reports");
   const std::string json =
       flags.text("marl-eval", "", "also write the curves to this JSON file, for marl-eval");
   return [=](const Call& call) {

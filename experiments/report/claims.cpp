@@ -6,8 +6,6 @@
 namespace ddma {
 namespace {
 
-constexpr double kMarginOfReturns = 0.05;  // as a share of scripted minus random
-
 // Why these runs cannot settle a claim, whatever they show.
 Strings obstacles(const std::vector<const Series*>& sides, std::size_t seeds) {
   Strings found;
@@ -45,7 +43,7 @@ Finding judge_claim(const FigureRuns& runs, const Claim& claim, bool charged) {
   const bool of_returns = claim.quantity.margin == 0;
   const Scale scale = of_returns ? sides[0]->scale() : Scale{1};
   finding.margin = claim.test == Test::kBelow ? claim.bound
-                   : of_returns               ? kMarginOfReturns * scale.span
+                   : of_returns               ? sides[0]->margin()
                                               : claim.quantity.margin;
   const Ruling ruling =
       rule_on(claim.test, samples[0], {samples.begin() + 1, samples.end()}, finding.margin, scale);

@@ -7,7 +7,7 @@
 namespace ddma {
 namespace {
 
-const Strings kHeader = {"method", "measure", "seeds", "difference [95%]", "Holm's p", "P(better)"};
+const Strings kHeader = {"method", "measure", "seeds", "difference [95%]", "Holm's p", "P(better)", "higher"};
 
 auto by_world(const std::vector<Variant>& variants) {
   std::map<std::pair<const Task*, std::string>, std::vector<const Variant*>> worlds;
@@ -23,7 +23,7 @@ std::string obstacle_in(const Series& series) {
   return series.curves().empty() ? series.title() + " has no curve that ends at this step" : "";
 }
 
-void add_comparisons(const Series& own, const std::vector<const Variant*>& baselines,
+void add_comparisons(const Series& own, const std::vector<const Variant*>& baselines, std::size_t rivals,
                      std::vector<Comparison>& all) {
   const std::optional<Series> baseline =
       baselines.size() == 1 ? std::optional(baselines[0]->at(own.steps)) : std::nullopt;
@@ -39,6 +39,32 @@ void add_comparisons(const Series& own, const std::vector<const Variant*>& basel
     c.difference = estimate_difference(a, b, own.scale());
     c.p = p_value(a, b, own.scale());
     c.improvement = probability_of_improvement({a}, {b}, bootstrap_rng());
+    c.margin = own.margin();
+    if (std::ssize(a.size() < b.size() ? a : b) < own.settings->task->fewest_seeds()) continue;
+    // The baseline stands for each of the rivals, so that the verdict is corrected for their number.
+    c.higher = rule_on(Test::kHigher, a, std::vector(rivals, b), c.margin, own.scale()).verdict;
+    c.level = rule_on(Test::kLevel, a, {b}, c.margin, own.scale()).verdict;
+  }
+}
+
+// Against baseline k, every variant but the baselines up to it. A short run is the start of a long one, so
+// the longer side is cut to the other's budget.
+void compare_in_world(const std::vector<const Variant*>& world, const Strings& labels, std::size_t k,
+                      std::vector<Comparison>& all) {
+  const std::vector<const Variant*> baselines = labelled(trim(labels[k]), world);
+  const Variant* const only = baselines.size() == 1 ? baselines[0] : nullptr;
+  std::map<std::int64_t, std::set<const Variant*>, std::greater<>> by_budget;
+  for (const Variant* variant : world) {
+    const auto is_it = [&](const std::string& label) {
+      return labelled(trim(label), world) == std::vector{variant};
+    };
+    if (std::any_of(labels.data(), &labels[k] + 1, is_it)) continue;
+    for (const std::int64_t steps : variant->budgets()) {
+      by_budget[only != nullptr ? std::min(steps, only->budgets()[0]) : steps].insert(variant);
+    }
+  }
+  for (const auto& [steps, others] : by_budget) {
+    for (const Variant* other : others) add_comparisons(other->at(steps), baselines, labels.size(), all);
   }
 }
 
@@ -83,23 +109,11 @@ void require_baseline(const std::vector<Variant>& variants, const std::string& l
   if (!found) throw UsageError("--baseline '" + label + "' has no runs here. Valid: " + list_labels(all));
 }
 
-// A short run is the start of a long one, so the longer side is cut to the other's budget.
-std::vector<Comparison> compare(const std::vector<Variant>& variants, const std::string& baseline) {
+std::vector<Comparison> compare(const std::vector<Variant>& variants, const std::string& labels) {
+  const Strings each = split(labels, ',');
   std::vector<Comparison> all;
-  for (const auto& [key, world] : by_world(variants)) {
-    const std::vector<const Variant*> baselines = labelled(baseline, world);
-    const Variant* const only = baselines.size() == 1 ? baselines[0] : nullptr;
-    std::map<std::int64_t, std::set<const Variant*>, std::greater<>> by_budget;
-    for (const Variant* variant : world) {
-      for (const std::int64_t steps : variant->budgets()) {
-        if (variant != only) {
-          by_budget[only != nullptr ? std::min(steps, only->budgets()[0]) : steps].insert(variant);
-        }
-      }
-    }
-    for (const auto& [steps, others] : by_budget) {
-      for (const Variant* other : others) add_comparisons(other->at(steps), baselines, all);
-    }
+  for (std::size_t k = 0; k < each.size(); ++k) {
+    for (const auto& [key, world] : by_world(variants)) compare_in_world(world, each, k, all);
   }
   Sample p;
   for (const Comparison& c : all) p.push_back(c.p);
@@ -119,7 +133,7 @@ ComparisonTables::ComparisonTables(const std::vector<Comparison>& comparisons) {
     const std::string holm = std::isnan(c.holm) ? "" : c.holm < 0.001 ? "<0.001" : fixed(c.holm, 3);
     tables.back().second.push_back({c.own.settings->method->title + c.own.varied_part(false), c.measure,
                                     to_text(c.own.runs.size()), c.difference.text(), holm,
-                                    fixed(c.improvement.value, 2)});
+                                    fixed(c.improvement.value, 2), verdict_name(c.higher)});
   }
 }
 
@@ -132,7 +146,7 @@ std::string comparisons_csv(const std::vector<Comparison>& comparisons) {
                      c.baseline ? seeds(*c.baseline) : "", csv_cell(c.difference.value),
                      csv_cell(c.difference.low), csv_cell(c.difference.high), p_cell(c.p), p_cell(c.holm),
                      csv_cell(c.improvement.value), csv_cell(c.improvement.low), csv_cell(c.improvement.high),
-                     c.obstacle});
+                     c.obstacle, csv_cell(c.margin), verdict_name(c.higher), verdict_name(c.level)});
   }
   return csv;
 }
@@ -142,21 +156,21 @@ std::string comparisons_tex(const ComparisonTables& shown) {
   Strings header;
   for (const std::string& name : kHeader) header.push_back(tex_escaped(name));
   std::string tex = kComparisonsTexMark +
-                    std::string(" It needs \\usepackage{booktabs}.\n\\begin{tabular}{llrrrr}\n\\toprule\n") +
+                    std::string(" It needs \\usepackage{booktabs}.\n\\begin{tabular}{llrrrrl}\n\\toprule\n") +
                     join(header, " & ") + " \\\\\n";
   for (const auto& [heading, table] : shown.tables) {
-    tex += "\\midrule\n\\multicolumn{6}{l}{\\emph{" + tex_escaped(heading) + "}} \\\\\n";
+    tex += "\\midrule\n\\multicolumn{7}{l}{\\emph{" + tex_escaped(heading) + "}} \\\\\n";
     for (const Strings& row : std::span(table).subspan(1)) {
       tex += "{" + tex_escaped(row[0]) + "} & " + row[1];
-      for (const std::string& number : std::span(row).subspan(2)) {
+      for (const std::string& number : std::span(row).subspan(2, row.size() - 3)) {
         tex += " & ${" + join(split(number, ' '), "\\ ") + "}$";
       }
-      tex += " \\\\\n";
+      tex += " & " + row.back() + " \\\\\n";
     }
   }
   tex += "\\bottomrule\n";
   for (const std::string& line : shown.left_out) {
-    tex += "\\multicolumn{6}{p{12cm}}{\\footnotesize " + tex_escaped(line) + "} \\\\\n";
+    tex += "\\multicolumn{7}{p{12cm}}{\\footnotesize " + tex_escaped(line) + "} \\\\\n";
   }
   return tex + "\\end{tabular}\n";
 }

@@ -1,7 +1,8 @@
-// Each method against a baseline that the user chose. docs/comparing.md describes the files.
+// Each method against the baselines that the user chose. docs/comparing.md describes the files.
 #pragma once
 
 #include "experiments/report/results.h"
+#include "experiments/report/verdicts.h"
 
 namespace ddma {
 
@@ -12,14 +13,15 @@ struct Comparison {
   const char* measure;
   std::string obstacle;  // why there are no numbers, or ""
   Estimate difference = kNoEstimate, improvement = kNoEstimate;
-  double p = NAN, holm = NAN;
+  double p = NAN, holm = NAN, margin = NAN;
+  Verdict higher = Verdict::kInconclusive, level = Verdict::kInconclusive;
 };
 
 // Throws UsageError unless the label means one variant in some world, and no more in any.
 void require_baseline(const std::vector<Variant>& variants, const std::string& label);
 
-// By task, world and budget. They point into `variants`.
-std::vector<Comparison> compare(const std::vector<Variant>& variants, const std::string& baseline);
+// By baseline, task, world and budget. The labels are joined by commas. They point into `variants`.
+std::vector<Comparison> compare(const std::vector<Variant>& variants, const std::string& labels);
 
 // For reading: a table under each heading, and a sentence for each comparison that could not be made.
 struct ComparisonTables {
@@ -31,7 +33,7 @@ struct ComparisonTables {
 
 inline constexpr const char* kComparisonsColumns =
     "task,steps,algo,baseline,measure,seeds,baseline_seeds,difference,low,high,p,p_holm,improvement,"
-    "improvement_low,improvement_high,not_compared";
+    "improvement_low,improvement_high,not_compared,margin,higher,level";
 std::string comparisons_csv(const std::vector<Comparison>& comparisons);
 
 inline constexpr const char* kComparisonsTexMark = "% Written by ddma report.";

@@ -71,7 +71,7 @@ constexpr const char* kAboutComparisons =
     "Each method's return minus the baseline's, over the last 10% of training (end) and over all of it "
     "(area). "
     "Holm's p allows for the number of rows, and the intervals do not. P(better) is the chance that one "
-    "run beats one of the baseline's.";
+    "run beats one of the baseline's. The last column is the verdict on “it is higher than the baseline”.";
 constexpr const char* kAboutScores =
     "A score is a run's final return, from 0 for the random team to 1 for the scripted one. The "
     "interquartile "

@@ -14,8 +14,10 @@ constexpr const char* kBaselineFile = "baseline.txt";
 const std::string kBaselineMark = "baseline = ";
 
 // A report may have these and a later one not, as when a new seed diverges.
-const std::map<std::string, Marks> kScoreFiles = {
-    {"scores.csv", {kScoresColumns}}, {"profile.csv", {kProfileColumns}}, {"profile.svg", kPictureMarks}};
+const std::map<std::string, Marks> kOptionalFiles = {{"measures.csv", {kMeasuresColumns}},
+                                                     {"scores.csv", {kScoresColumns}},
+                                                     {"profile.csv", {kProfileColumns}},
+                                                     {"profile.svg", kPictureMarks}};
 
 // Someone else's file of that name chooses nothing.
 std::string remembered_baseline(const ResultsFolder& folder) {
@@ -44,9 +46,11 @@ Report::Report(const ResultsFolder& folder, const std::vector<Figure>& listed,
       rankings(rank(variants)),
       baseline(new_baseline.empty() ? remembered_baseline(folder) : trim(new_baseline)),
       comparisons(baseline.empty() ? std::vector<Comparison>() : compare(variants, baseline)),
-      scores(variants, rankings, baseline),
+      scores(variants, rankings, trim(baseline.substr(0, baseline.find(',')))),
       cautions(short_runs(variants)) {
-  if (!new_baseline.empty()) require_baseline(variants, baseline);
+  for (const std::string& label : new_baseline.empty() ? Strings() : split(baseline, ',')) {
+    require_baseline(variants, trim(label));
+  }
   for (const FigureRuns& runs : figures) {
     for (const Finding& finding : judge(runs)) findings.push_back(finding);
   }
@@ -72,6 +76,9 @@ std::map<std::string, std::string> Report::files() const {
   }
   all["claims.csv"] = claims_csv(findings);
   all["summary.csv"] = summary_csv(rankings);
+  if (const std::string rows = measures_rows(rankings); !rows.empty()) {
+    all["measures.csv"] = kMeasuresColumns + ("\n" + rows);
+  }
   if (!baseline.empty()) {
     all[kBaselineFile] = kBaselineMark + baseline + "\n";
     all["comparisons.csv"] = comparisons_csv(comparisons);
@@ -113,7 +120,7 @@ void require_room_for_report(const ResultsFolder& folder, const std::vector<Figu
                              bool new_baseline) {
   std::map<std::string, Marks> marks = {
       {"index.html", kPageMarks}, {"claims.csv", {kClaimsColumns}}, {"summary.csv", {kSummaryColumns}}};
-  marks.insert(kScoreFiles.begin(), kScoreFiles.end());
+  marks.insert(kOptionalFiles.begin(), kOptionalFiles.end());
   if (new_baseline || !remembered_baseline(folder).empty()) {
     marks.insert({{kBaselineFile, {kBaselineMark}},
                   {"comparisons.csv", {kComparisonsColumns}},
@@ -143,7 +150,7 @@ void write_report(ResultsFolder& folder, const Report& report) {
     if (figure.plot.of_curves()) keep_if_longer(folder, figure.name, files.at(figure.name + ".csv"));
   }
   for (const auto& [name, text] : files) write_text(folder.path() / name, text);
-  for (const auto& [name, marks] : kScoreFiles) {
+  for (const auto& [name, marks] : kOptionalFiles) {
     if (!files.contains(name)) std::filesystem::remove(folder.path() / name);
   }
 }

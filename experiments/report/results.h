@@ -42,6 +42,9 @@ struct Series {
   std::int64_t full_budget() const;  // its protocol's
   std::string divergence() const;    // "VDN diverged in 1 of 4 seeds", or ""
   Scale scale() const { return {yardsticks->span(), settings->task->two_valued}; }
+  double margin() const {
+    return 0.05 * yardsticks->span();
+  }  // the smallest difference in return that matters
 
   // Up to `steps`, for each run.
   std::vector<Curve> curves() const;

@@ -79,4 +79,20 @@ std::string summary_csv(const std::vector<Ranking>& rankings) {
   return csv;
 }
 
+std::string measures_rows(const std::vector<Ranking>& rankings) {
+  std::string csv;
+  for (const Ranking& ranking : rankings) {
+    for (const Ranking::Row& row : ranking.rows) {
+      const Series& s = row.series;
+      for (const Record* run : s.with("measures")) {
+        for (const Strings& measure : run->rows("measures", {"measure", "value"})) {
+          csv += csv_line({s.world(), to_text(s.steps), s.label_in_world(), to_text(run->settings.seed),
+                           measure[0], measure[1]});
+        }
+      }
+    }
+  }
+  return csv;
+}
+
 }  // namespace ddma

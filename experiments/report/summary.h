@@ -32,4 +32,8 @@ inline constexpr const char* kSummaryColumns =
     "task,rank,algo,seeds,steps,return,low,high,random,still,scripted";
 std::string summary_csv(const std::vector<Ranking>& rankings);
 
+// What each run's learner measured of itself, if anything.
+inline constexpr const char* kMeasuresColumns = "task,steps,algo,seed,measure,value";
+std::string measures_rows(const std::vector<Ranking>& rankings);
+
 }  // namespace ddma

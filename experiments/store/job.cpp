@@ -18,7 +18,8 @@ std::unique_ptr<Run> resume_or_start(const Job& job, const JobHooks& hooks) {
   };
   std::unique_ptr<Run> run = load_checkpoint(job.folder, job.settings, damaged);
   if (run) return run;
-  run = std::make_unique<Run>(job.settings, load_pretrained(job.folder, job.settings));
+  const Job& source = hooks.sibling != nullptr ? *hooks.sibling : job;
+  run = std::make_unique<Run>(job.settings, load_pretrained(source.folder, source.settings));
   if (!was_finished(job.folder)) return run;
   hooks.say(job.settings.title() + ": starting again from step 0" +
             (job.settings.recipe.pretraining && !run->pretraining() ? ", with its pre-training reused" : "") +
@@ -41,7 +42,7 @@ void train_to_the_end(Run& run, const fs::path& folder, const JobHooks& hooks) {
     for (unsigned count = 0; !run.finished(); ++count, run.step()) {
       stop_if_asked();
       if (count % 16 != 0) continue;  // the clock is slow beside a step on the grid
-      run.training().workspace().threads = hooks.threads();
+      run.use_threads(hooks.threads());
       hooks.progress(static_cast<double>(run.team_steps()) / budget, run.training().returns());
       if (since_curve.seconds() >= 1 + 1e-4 * static_cast<double>(rows_shown)) show_curve();
       if (since_checkpoint.seconds() < hooks.checkpoint_seconds) continue;

@@ -24,6 +24,7 @@ struct JobHooks {
   std::function<void(double share, const std::vector<float>& returns)> progress;
   Warn say;
   std::function<int()> threads;  // that the run may use now
+  const Job* sibling;            // a finished job with the same pre-training, or null
 };
 
 // The job's record, after any training that is left to do. A run that diverges has a record too. Throws

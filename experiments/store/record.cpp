@@ -26,6 +26,10 @@ Record Record::of_finished(Run& run) {
   Record record = {run.settings(), training.returns(), training.env().tables()};
   if (run.settings().recipe.pretraining) record.tables["pretraining"] = run.experts().scores;
   record.add_policy(training.learner());
+  for (const Measure& measure : training.learner().measures(*run.settings().env)) {
+    std::string& table = record.tables.try_emplace("measures", "measure,value\n").first->second;
+    table += csv_line({measure.name, to_text(static_cast<float>(measure.value))});
+  }
   // One seed is enough for the page's picture, and a large one would swell the record.
   const std::string inspection =
       run.settings().seed == 1 ? inspect(training.learner(), *run.settings().env, 0) : "";

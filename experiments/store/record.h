@@ -19,6 +19,7 @@ struct Record {
   //   policies      the final and the best policy's return, on ten times an evaluation's episodes
   //   episode       one episode of the final policy: what moved at each step, and the learner's signals
   //   outcome       that episode's return and measures
+  //   measures      what the learner measures of itself in the end, such as its detectors' AUROC
   //   inspection    what `inspect` draws of agent 0
   //   divergence    where and why the run stopped short
   Tables tables;
