@@ -137,6 +137,14 @@ if(DDMA_PACKAGE)
     add_library(cpu_check OBJECT core/cpu_check.cpp)
     target_link_libraries(ddma PRIVATE cpu_check)
   endif()
+  if(x86 AND CMAKE_SYSTEM_NAME STREQUAL Linux) # see switch_to_widest_build
+    include(ExternalProject)
+    ExternalProject_Add(wide SOURCE_DIR ${PROJECT_SOURCE_DIR} BINARY_DIR wide INSTALL_COMMAND "" BUILD_ALWAYS ON
+      CMAKE_ARGS -DDDMA_ARCH=x86-64-v4 -DDDMA_TESTS=OFF -DCMAKE_EXE_LINKER_FLAGS=-static\ -s
+                 -DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER})
+    install(PROGRAMS ${PROJECT_BINARY_DIR}/wide/ddma TYPE BIN RENAME ddma-avx512-${PROJECT_VERSION})
+    set_source_files_properties(core/system_posix.cpp PROPERTIES COMPILE_DEFINITIONS DDMA_HAS_WIDE_BUILD)
+  endif()
   install(FILES LICENSE DESTINATION .)
   set(CPACK_GENERATOR TGZ)
   if(WIN32)

@@ -9,12 +9,13 @@ void ActorCriticSettings::read(Options& from, const std::string& epsilon_ticks) 
   tau = from.real("tau", tau, {0, 1}, "how far the targets move in an update");
 }
 
-// An update makes about 4 passes through the actor and 6 through the critic.
-Cost ActorCriticSettings::cost(const Spaces& spaces, double updates_per_step) const {
+Cost ActorCriticSettings::cost(const Spaces& spaces, double actor_passes, double critic_passes,
+                               double updates_per_step) const {
   const std::vector<int> pairs(spaces.agents, spaces.own + spaces.actions);
   const double a = actor.weights({spaces.observation()}, spaces.actions), c = critic.weights(pairs, 1);
   const double units = actor.width * actor.depth + critic.width * critic.layers(pairs);
-  return TdSettings::cost(spaces, a + c, units, (4 * a + 6 * c) / (a + c), updates_per_step);
+  return TdSettings::cost(spaces, a + c, units, (actor_passes * a + critic_passes * c) / (a + c),
+                          updates_per_step);
 }
 
 Vars make_pairs(const Vars& own, const Vars& actions) {

@@ -13,7 +13,9 @@ struct ActorCriticSettings : TdSettings {
 
   // The present values are the defaults.
   void read(Options& from, const std::string& epsilon_ticks);
-  Cost cost(const Spaces& spaces, double updates_per_step) const;
+
+  // With an update that passes each row through the two networks so often.
+  Cost cost(const Spaces& spaces, double actor_passes, double critic_passes, double updates_per_step) const;
 };
 
 // Each agent's pair: its own part and its action. Agent i's critic takes pairs.with_first(i).

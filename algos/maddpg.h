@@ -11,7 +11,11 @@ class Maddpg : public ActorCritic {
  public:
   struct Settings : ActorCriticSettings {
     Settings(const Method& method, const Spaces& spaces, Options& from);
-    Cost cost(const Spaces& spaces) const { return ActorCriticSettings::cost(spaces, 1.0 / update_every); }
+    Cost cost(const Spaces& spaces) const {
+      Cost cost = ActorCriticSettings::cost(spaces, 4, 6, 1.0 / update_every);
+      cost.threads = spaces.agents;
+      return cost;
+    }
 
     int update_every;
     Schedule sigma;

@@ -10,7 +10,8 @@ class Mapg : public ActorCritic {
   struct Settings : ActorCriticSettings {
     Settings(const Method& method, const Spaces& spaces, Options& from);
     Cost cost(const Spaces& spaces) const {
-      return ActorCriticSettings::cost(spaces, 1.0 * rounds / phase_episodes / spaces.episode_length);
+      return ActorCriticSettings::cost(spaces, 3 + spaces.agents, 4 + spaces.actions,
+                                       1.0 * rounds / phase_episodes / spaces.episode_length);
     }
 
     int phase_episodes, rounds;

@@ -207,7 +207,10 @@ Cost Ppo::Settings::cost(const Spaces& spaces) const {
   const double inputs = actor_inputs(spaces)[0] + critic_inputs(spaces)[0];
   const double floats =
       4 * weights * (shared ? 1 : spaces.agents) + (6 * inputs + 4 * units) * rollout * spaces.agents;
-  return {2 * spaces.agents * weights * (3 * epochs + 2), sizeof(float) * floats};
+  return {.flops = 2 * spaces.agents * weights * (3 * epochs + 2),
+          .bytes = sizeof(float) * floats,
+          .period = rollout,
+          .threads = 2};
 }
 
 }  // namespace ddma

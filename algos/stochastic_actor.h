@@ -43,8 +43,8 @@ class StochasticActor {
     const Var log_sigma = repeat_row(out.tape(), *log_sigma_, out.rows());
     const Var error = a - out;
     const Var z = error * exp(-log_sigma);
-    const Var entropy = row_sum(log_sigma);
-    return {-0.5F * row_dot(z, z) - entropy, entropy};
+    // A σ above 1 earns no entropy: the task clips its draws, so a bonus would raise it for ever.
+    return {-0.5F * row_dot(z, z) - row_sum(log_sigma), row_sum(clip(log_sigma, -1e30F, 0))};
   }
 
  private:

@@ -27,8 +27,8 @@ struct TdSettings {
     // Weights come with a target and two moments, and noisy layers double them.
     const double floats =
         8 * spaces.agents * weights + batch * (4 * transition + 200 * spaces.agents + 8 * units);
-    return {2 * spaces.agents * weights * passes * batch * updates_per_step, sizeof(float) * floats,
-            sizeof(float) * transition, static_cast<double>(replay_size)};
+    return {2 * spaces.agents * weights * passes * batch * spaces.distinct_share * updates_per_step,
+            sizeof(float) * floats, sizeof(float) * transition, static_cast<double>(replay_size)};
   }
 };
 

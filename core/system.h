@@ -21,6 +21,10 @@ Limits within_control_groups(Limits limits, const std::filesystem::path& root);
 bool stderr_is_terminal();
 std::filesystem::path executable_path();
 
+// A package for Linux on x86-64 has a second program, for CPUs with AVX-512. On one of those, this becomes
+// that program. `executable_path` still names the first, which runs on any node.
+void switch_to_widest_build(char** argv);
+
 // Makes a file's bytes, or the names in a folder, outlast a power cut. On failure, errno says why. A folder
 // whose file system cannot do this counts as flushed.
 bool flush_to_disk(const std::filesystem::path& path);

@@ -22,6 +22,8 @@ namespace ddma {
 
 namespace fs = std::filesystem;
 
+[[maybe_unused]] constexpr std::string_view kWideSuffix = "-avx512-" DDMA_VERSION;
+
 Limits process_limits() {
   double cores = std::thread::hardware_concurrency();
 #ifndef __APPLE__
@@ -44,7 +46,14 @@ fs::path executable_path() {
   _NSGetExecutablePath(path, &size);
   return fs::canonical(path);
 #else
-  return fs::canonical("/proc/self/exe");
+  const std::string path = fs::canonical("/proc/self/exe");
+  return path.ends_with(kWideSuffix) ? path.substr(0, path.size() - kWideSuffix.size()) : path;
+#endif
+}
+
+void switch_to_widest_build([[maybe_unused]] char** argv) {
+#ifdef DDMA_HAS_WIDE_BUILD
+  if (__builtin_cpu_supports("avx512vl")) execv((executable_path() += kWideSuffix).c_str(), argv);
 #endif
 }
 

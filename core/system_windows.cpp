@@ -69,6 +69,8 @@ fs::path executable_path() {
   return path;
 }
 
+void switch_to_widest_build(char** /*argv*/) {}
+
 bool flush_to_disk(const fs::path& path) {
   if (fs::is_directory(path)) return true;  // replace_file writes its rename through
   const int descriptor = _wopen(path.c_str(), _O_WRONLY | _O_BINARY);

@@ -27,6 +27,7 @@ struct Spaces {
   int twins = 1;           // 1 if one twin serves every agent, else `agents`
   int actions = kActions;  // numbers in an action: one-hot if the task is discrete, and else in [−1, 1]
   bool knows_conflicts = false;  // whether `Env::in_conflict` tells the truth
+  float distinct_share = 1;      // roughly, of the rows of a batch; only for projecting times
 
   int observation() const { return own + others; }
 };

@@ -207,14 +207,14 @@ std::string RunSettings::pretraining_identity() const {
 }
 
 // A twin's step costs about a third of one agent's in the team.
-double RunSettings::flops() const {
-  constexpr double kEvaluationFlops = 25'000;  // for one agent's step
+double RunSettings::flops(bool with_pretraining) const {
+  constexpr double kEvaluationFlops = 20'000;  // for one agent's step
   const auto steps = static_cast<double>(loop.steps);
-  const bool pretrains = recipe.pretraining && borrowed.empty();
+  const bool pretrains = with_pretraining && recipe.pretraining && borrowed.empty();
   const double twin_steps = pretrains ? static_cast<double>(recipe.pretraining->steps) * spaces.twins : 0;
   const double episodes = loop.eval_episodes * (steps / loop.eval_every + 1) + 2 * loop.closing_episodes();
   return recipe.cost.flops * (steps + twin_steps / (3 * spaces.agents)) +
-         kEvaluationFlops * episodes * spaces.episode_length * spaces.agents;
+         kEvaluationFlops * spaces.distinct_share * episodes * spaces.episode_length * spaces.agents;
 }
 
 double RunSettings::bytes() const {

@@ -96,7 +96,7 @@ struct RunSettings {
   std::string pretraining_identity() const;
 
   // Rough needs, for scheduling.
-  double flops() const;
+  double flops(bool with_pretraining = true) const;
   double bytes() const;
 };
 

@@ -29,9 +29,11 @@ Pretraining read_pretraining(typename Base::Settings base, const Spaces& spaces,
           Strings{"width", "critic-width", "depth"}};
 }
 
-// A proliferative network has two branches. With discrete actions few rows are distinct, so fits cost little.
-Cost with_ddma(Cost cost, const std::optional<FocusSettings>& focus, const Spaces& spaces) {
-  cost.flops *= 2;
+// A proliferative network has two branches. On a grid a transferred team arrives early, and so trains more
+// often.
+Cost with_ddma(Cost cost, const DdmaSettings& settings, const Spaces& spaces) {
+  const std::optional<FocusSettings>& focus = settings.focus;
+  cost.flops *= settings.transfer && spaces.distinct_share < 1 ? 4.5 : 2;
   cost.bytes *= 2;
   if (!focus || !focus->has_detector()) return cost;
   const DetectorSettings& detector = focus->detector;
@@ -39,8 +41,10 @@ Cost with_ddma(Cost cost, const std::optional<FocusSettings>& focus, const Space
   const double window = std::min<double>(focus->window, cost.most_stored_steps);
   cost.bytes += sizeof(float) * (4 * weights + spaces.agents * window * (3 * spaces.observation() + 64) +
                                  16 * width * std::min<double>(window, detector.batch));
-  cost.flops += spaces.discrete ? 0 : 12 * weights * detector.batch * detector.steps / focus->every;
   cost.period = focus->every * (spaces.discrete ? spaces.episode_length : 1);
+  const double rows =
+      2.0 * detector.batch * spaces.distinct_share * spaces.distinct_share;  // draws repeat too
+  cost.flops += 6 * weights * rows * detector.steps / cost.period;
   return cost;
 }
 
@@ -53,7 +57,7 @@ Recipe read_around(const Method& method, const Spaces& spaces, Options& from) {
   const auto make = [=](Workspace& work) {
     return std::make_unique<Ddma>(settings, std::make_unique<Base>(base, work), work);
   };
-  Recipe recipe = {make, with_ddma(base.cost(spaces), settings.focus, spaces),
+  Recipe recipe = {make, with_ddma(base.cost(spaces), settings, spaces),
                    read_pretraining<Base>(base, spaces, from)};
   recipe.pretraining->ignores = of_ddma;
   if (!settings.focus || !settings.focus->has_detector()) return recipe;

@@ -48,7 +48,7 @@ Corridor::Corridor(std::shared_ptr<const Grid> grid, int episode_length, bool tw
 
 Spaces Corridor::spaces() const {
   const int agents = static_cast<int>(cars_.size()), own = grid_->rows() + grid_->cols();
-  return {agents, own, own * (agents - 1), true, episode_length_, agents, kActions, true};
+  return {agents, own, own * (agents - 1), true, episode_length_, agents, kActions, true, 0.6F};
 }
 
 std::unique_ptr<Env> Corridor::twin(int agent) const {

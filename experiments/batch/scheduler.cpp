@@ -12,7 +12,7 @@
 namespace ddma {
 namespace {
 
-constexpr double kUsualShareOfPeak = 0.8;
+constexpr double kUsualShareOfPeak = 0.8, kWorthOfHelper = 0.6;
 
 std::string gigabytes(double bytes) { return fixed(bytes / 1e9, 1) + " GB"; }
 
@@ -97,9 +97,16 @@ int Scheduler::run(const Finished& finished) const {
   for (const auto& [job, record] : done_) finished(job, record);
   if (pending_.empty()) return 0;
   std::vector<double> costs;
-  for (const Job& job : pending_) costs.push_back(job.settings.flops() + 1);
+  std::map<std::string, std::atomic<const Job*>> pretrained;  // by identity, a job that has finished with it
+  for (const Job& job : pending_) {
+    const bool is_first = pretrained.try_emplace(job.settings.pretraining_identity(), nullptr).second;
+    costs.push_back(job.settings.flops(is_first) + 1);
+  }
+  const int helpers =
+      std::clamp(settings_.threads / at_a_time_, 1, pending_[0].settings.recipe.cost.threads) - 1;
   const double flops = std::max(costs[0], std::accumulate(costs.begin(), costs.end(), 0.0) / at_a_time_);
-  const double projected = flops / (kUsualShareOfPeak * measure_peak_flops(0.004));
+  const double projected =
+      flops / (kUsualShareOfPeak * (1 + kWorthOfHelper * helpers) * measure_peak_flops(0.004));
   const std::size_t done = done_.size() + done_elsewhere_;
   Progress progress(costs, projected);
   progress.say("Training " + to_text(pending_.size()) + " run(s), " + to_text(at_a_time_) + " at a time" +
@@ -111,8 +118,6 @@ int Scheduler::run(const Finished& finished) const {
     return std::max(1, settings_.threads / std::min<int>(at_a_time_, unfinished));
   };
   std::mutex one_at_a_time;
-  std::map<std::string, std::atomic<const Job*>> pretrained;  // by identity, a job that has finished with it
-  for (const Job& job : pending_) pretrained[job.settings.pretraining_identity()] = nullptr;
   for_each_parallel(pending_.size(), at_a_time_, [&](std::size_t i) {
     stop_if_asked();
     const std::string identity = pending_[i].settings.pretraining_identity();

@@ -163,6 +163,7 @@ void flush_output() {
 
 int run_command_line(const Program& program, int argc, char** argv) {
   try {
+    switch_to_widest_build(argv);
     const int status = dispatch(program, {argv + 1, argv + argc});
     flush_output();
     return status;

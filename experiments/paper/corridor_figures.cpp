@@ -16,7 +16,7 @@ const Grid& grid_of(const Series& series) {
   return dynamic_cast<const Corridor&>(*series.settings->env).grid();
 }
 
-// Each cell's share of both cars' visits.
+// Each cell's share of the cars' visits.
 Sample visit_shares(const Record& run) {
   Sample shares;
   for (const Strings& row : run.rows("visits", {"row", "col", "visits"})) {
@@ -27,13 +27,13 @@ Sample visit_shares(const Record& run) {
   return shares;
 }
 
-// Where the two cars drive under a run's final greedy policy.
+// Where the cars drive under a run's final greedy policy.
 struct Routes {
-  Routes(const Record& run, const Grid& grid) {
+  Routes(const Record& run, const Grid& grid) : cells(grid.cars()) {
     const Film film = *run.film();
     for (const Film::Frame& frame : film.frames) {
       for (const Shape& car : frame.shapes) {
-        if (car.kind != Shape::Kind::kLearner || car.owner >= 2) continue;
+        if (car.kind != Shape::Kind::kLearner) continue;
         std::vector<int>& route = cells[car.owner];
         if (!route.empty() && route.back() == grid.goal(car.owner)) continue;
         route.push_back(static_cast<int>(car.y) * grid.cols() + static_cast<int>(car.x));
@@ -46,8 +46,8 @@ struct Routes {
   }
 
   std::vector<int> steps;
-  std::array<std::vector<int>, 2> cells;  // at each of them, until the car is home or time is up
-  Sample strengths;                       // car 0's p in each of its cells; empty without a detector
+  std::vector<std::vector<int>> cells;  // at each of them, until the car is home or time is up
+  Sample strengths;                     // car 0's p in each of its cells; empty without a detector
   int cars_home, collisions;
 };
 
@@ -110,7 +110,7 @@ std::string draw_map(const Grid& grid, const std::map<int, ShadedCell>& shaded) 
 
 // Each car keeps to its own side of the cells. A ring marks where its route ends.
 std::string draw_route(const Grid& grid, const std::vector<int>& cells, int car) {
-  const double side = car == 0 ? 0.5 : 0.7, size = cell_size(grid);
+  const double side = std::array{0.5, 0.7, 0.35, 0.85}.at(car), size = cell_size(grid);
   std::vector<Pixel> points;
   for (const int cell : cells) points.push_back(in_cell(grid, cell, side, side));
   const Pixel end = points.back();
@@ -195,7 +195,7 @@ std::string route_rows(const FigureRuns& figure) {
   std::string csv;
   for (const Record* run : figure.series[0].with("episode")) {
     const Routes routes(*run, grid);
-    for (int car = 0; car < 2; ++car) {
+    for (int car = 0; car < grid.cars(); ++car) {
       for (std::size_t k = 0; const int cell : routes.cells[car]) {
         csv += place_row(*run, {to_text(car), to_text(routes.steps[k++])}, grid, cell) + "\n";
       }
@@ -209,14 +209,15 @@ std::string draw_routes(const FigureRuns& figure) {
   std::vector<Panel> panels;
   for (const Record* run : figure.series[0].with("episode")) {
     const Routes routes(*run, grid);
-    panels.push_back(
-        {"Seed " + to_text(run->settings.seed) + ": " + to_text(routes.cars_home) + " home in " +
-             to_text(routes.steps.back()) + " steps, " + to_text(routes.collisions) + " collision(s)",
-         draw_map(grid, {}) + draw_route(grid, routes.cells[0], 0) + draw_route(grid, routes.cells[1], 1)});
+    std::string svg = draw_map(grid, {});
+    for (int car = 0; car < grid.cars(); ++car) svg += draw_route(grid, routes.cells[car], car);
+    panels.push_back({"Seed " + to_text(run->settings.seed) + ": " + to_text(routes.cars_home) + " home in " +
+                          to_text(routes.steps.back()) + " steps, " + to_text(routes.collisions) +
+                          " collision(s)",
+                      svg});
   }
-  std::string key = svg_text({160, 10}, "A ring marks where a route ends.");
-  if (grid.cars() > 2) key += svg_text({0, 24}, "Only cars 0 and 1 are shown.");
-  for (int car = 0; car < 2; ++car) {
+  std::string key = svg_text({80.0 * grid.cars(), 10}, "A ring marks where a route ends.");
+  for (int car = 0; car < grid.cars(); ++car) {
     const double x = 80.0 * car;
     key += svg_line({{x, 6}, {x + 24, 6}}, palette(car), 3) + svg_text({x + 30, 10}, "car " + to_text(car));
   }

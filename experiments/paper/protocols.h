@@ -15,10 +15,24 @@ inline const Protocol kReleased = {
      {"", "", "time-limit = terminal \n self-touch = true"},
      {"", "maddpg", "epsilon-decay = 1M \n sigma-decay = 1M"}}};
 
+inline constexpr const char* kTunedUtilities =
+    "gamma = 0.75 \n depth = 3 \n replay-size = 1M \n update-every = 20 \n value-rate = 1e-3 \n target-every "
+    "= 200";
+
 inline const Protocol kTuned = {
     "tuned",
     "settings under which the methods learn, in 250,000 steps",
     {{"", "", "steps = 250k"},
+     {"navigation", "vdn", kTunedUtilities},
+     {"navigation", "qmix", kTunedUtilities},
+     {"navigation", "iql", kTunedUtilities},
+     {"navigation", "ppo", "gamma = 0.75 \n depth = 3 \n gae-lambda = 0.5 \n entropy-bonus = 0.005"},
+     {"navigation", "ppo", "minibatches = 16 \n ppo-rate = 2e-3"},
+     {"predator-prey", "ppo", "train-episode-length = 100 \n gamma = 0.95"},
+     {"particles", "ppo", "ppo-rate-halves-at = 500k"},
+     {"particles", "mapg", "entropy-bonus = 0.05 \n rounds = 6"},
+     {"particles", "mapg", "actor-rate = 3e-4 \n epsilon-end = 0.1 \n epsilon-decay = 200"},
+     {"particles", "ddma", "entropy-bonus = 0.05 \n rounds = 6"},  // around MAPG
      {"particles", "", "train-episode-length = 25 \n gamma = 0.85 \n action-penalty = 0.01"},
      {"particles", "", "sigma-start = 0.4 \n sigma-end = 0.2"},
      {"navigation", "ddma", "twin-reward = assigned \n pretrain-steps = 8k"},  // for each of 3 twins
