@@ -74,8 +74,8 @@ Exploration Ddma::exploration(int i, const Vars& o, const Clock& clock) {
 float Ddma::strength(int i, const Vars& o) {
   if (!focus_->has_detector()) return work_.task.in_conflict(i, concat(o).row(0)) ? 1 : 0;
   const bool elsewhere = focus_->source == FocusSettings::Source::kRandom && base_->replay().size() > 0;
-  return detectors_[i](elsewhere ? base_->replay().sample(work_.tape, rng_, 1, focus_->window).o[i] : o)(0,
-                                                                                                         0);
+  const Vars place = elsewhere ? base_->replay().sample(work_.tape, rng_, 1, focus_->window).o[i] : o;
+  return detectors_[i](place)(0, 0);
 }
 
 void Ddma::learn(const Transition& transition, const Clock& clock) {

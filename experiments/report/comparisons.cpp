@@ -138,7 +138,7 @@ ComparisonTables::ComparisonTables(const std::vector<Comparison>& comparisons) {
 }
 
 std::string comparisons_csv(const std::vector<Comparison>& comparisons) {
-  std::string csv = kComparisonsColumns + std::string("\n");
+  std::string csv = kComparisonsColumns + std::string(",margin,higher,level\n");
   const auto seeds = [](const Series& s) { return to_text(s.runs.size() + s.diverged.size()); };
   for (const Comparison& c : comparisons) {
     csv += csv_line({c.own.world(), to_text(c.own.steps), c.own.label_in_world(),

@@ -33,7 +33,7 @@ struct ComparisonTables {
 
 inline constexpr const char* kComparisonsColumns =
     "task,steps,algo,baseline,measure,seeds,baseline_seeds,difference,low,high,p,p_holm,improvement,"
-    "improvement_low,improvement_high,not_compared,margin,higher,level";
+    "improvement_low,improvement_high,not_compared";
 std::string comparisons_csv(const std::vector<Comparison>& comparisons);
 
 inline constexpr const char* kComparisonsTexMark = "% Written by ddma report.";

@@ -87,7 +87,7 @@ std::string measures_rows(const std::vector<Ranking>& rankings) {
       for (const Record* run : s.with("measures")) {
         for (const Strings& measure : run->rows("measures", {"measure", "value"})) {
           csv += csv_line({s.world(), to_text(s.steps), s.label_in_world(), to_text(run->settings.seed),
-                           measure[0], measure[1]});
+                           measure[0], measure[1], describe_changes({s})});
         }
       }
     }

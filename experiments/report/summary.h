@@ -33,7 +33,7 @@ inline constexpr const char* kSummaryColumns =
 std::string summary_csv(const std::vector<Ranking>& rankings);
 
 // What each run's learner measured of itself, if anything.
-inline constexpr const char* kMeasuresColumns = "task,steps,algo,seed,measure,value";
+inline constexpr const char* kMeasuresColumns = "task,steps,algo,seed,measure,value,changed_settings";
 std::string measures_rows(const std::vector<Ranking>& rankings);
 
 }  // namespace ddma

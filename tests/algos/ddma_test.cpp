@@ -9,7 +9,7 @@ namespace {
 
 FocusSettings focus_settings(bool discrete, const std::string& line = "") {
   Options options = flags(line);
-  return DdmaSettings::read(options, discrete).focus.value();
+  return DdmaSettings::read(options, {.discrete = discrete}).focus.value();
 }
 
 double kl_of_softmaxes(const Floats& p, const Floats& q) {
@@ -114,14 +114,14 @@ TEST(eq_4_fit_balances_the_classes) {
     d.push_back(static_cast<float>(r));
   }
   Detector detector(focus_settings(true).detector, 3, rng);
-  const Detector::Fit fit = detector.fit(gather_rows(places, place), d, rng);
-  CHECK_NEAR(fit.threshold, 59.4, 1e-4);
-  CHECK_NEAR(fit.accuracy.value(), 0.875, 0.03);
+  const Detector::Lesson lesson = detector.label(gather_rows(places, place), d, rng);
+  CHECK_NEAR(lesson.threshold, 59.4, 1e-4);
+  CHECK_NEAR(detector.fit(lesson).value(), 0.875, 0.03);
   check_values(detector({places}).value(), {0, 1 / 3.0F, 1}, 0.03);
 
   // With equal discrepancies, class 0 is empty.
   const Floats before = values_of(detector({places}).value());
-  CHECK(!detector.fit(places, Floats{2, 2, 2}, rng).accuracy);
+  CHECK(!detector.fit(detector.label(places, Floats{2, 2, 2}, rng)));
   check_values(detector({places}).value(), before, 0);
 }
 
@@ -231,6 +231,58 @@ TEST(random_focus_takes_p_from_the_latest_stored_observations) {
     }
     CHECK(drawn.size() == kWindow);
     for (const float p : places) CHECK_NEAR(drawn[p], 100, 35);
+  }
+}
+
+TEST(a_budget_adds_the_same_exploration_however_rare_a_high_p_is) {
+  for (const int one_in : {1, 3, 10}) {
+    for (const float g : {0.1F, 0.5F}) {
+      float fund = 0;
+      double extra = 0;
+      for (int step = 0; step < 100'000; ++step) {
+        const bool high = step % one_in == 0;
+        const float epsilon = spend_fund(0.2F, high ? g : 0, 0.05F, fund);
+        CHECK(high ? epsilon <= 1 : epsilon == 0.2F);
+        extra += epsilon - 0.2F;
+      }
+      CHECK_NEAR(extra / 100'000, 0.05, 1e-3);
+    }
+  }
+  float rich = 1000;
+  CHECK(spend_fund(0.25F, 0.5F, 0, rich) == 1 && rich == 999.25F);
+}
+
+TEST(the_oracle_explores_at_the_true_conflicts_alone) {
+  const std::unique_ptr<Env> env = make_env("corridor");
+  Trainer t("ddma", *env, "--focus oracle --focus-budget 0.05 --epsilon-start 0.1");
+  const Floats all = env->placements();
+  for (const int car : {0, 1}) {
+    int explored = 0;
+    for (int k = 0; k < 959; ++k) {
+      Tape& tape = t.training.workspace().tape;
+      const Tape::Scope scope(tape);
+      const Vars o = Observations::from(tape, env->spaces(), &all[k * all.size() / 959], 1)[car];
+      const bool more = t.learner().exploration(car, o, {}).epsilon > 0.1F;
+      CHECK(more == env->in_conflict(car, concat(o).row(0)));
+      explored += more ? 1 : 0;
+    }
+    CHECK(explored == 8);
+  }
+}
+
+TEST(a_run_with_a_budget_resumes_with_its_fund) {
+  const std::string settings = "--focus oracle --focus-budget 0.05 --width 8 --rounds 1";
+  Trainer first("ddma", *make_env("corridor"), settings), second("ddma", *make_env("corridor"), settings);
+  first.train(30);
+  load_state_bytes(state_bytes([&](Archive& a) { a(first.training); }),
+                   [&](Archive& a) { a(second.training); });
+  const Floats all = make_env("corridor")->placements();
+  Tape tape;
+  for (int k = 0; k < 959; ++k) {
+    const Vars o = Observations::from(tape, make_env("corridor")->spaces(), &all[k * all.size() / 959], 1)[0];
+    const Clock late = {0, 100'000};
+    CHECK(first.learner().exploration(0, o, late).epsilon ==
+          second.learner().exploration(0, o, late).epsilon);
   }
 }
 

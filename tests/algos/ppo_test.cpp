@@ -1,7 +1,7 @@
 // PPO's parts, against values worked out independently. learners_test.cpp has it play games.
 #include "algos/ppo.h"
 
-#include "tests/helpers.h"
+#include "tests/algos/trainer.h"
 
 namespace ddma::test {
 namespace {
@@ -49,6 +49,30 @@ TEST(likelihoods_of_a_softmax_and_a_gaussian) {
   check_values(concat({softmax.log_pi, softmax.entropy}).value(), {-1.386294F, 0.562335F}, 1e-5);
   const auto gaussian = actor_giving(false, 0.2F, -0.4F).likelihood(o, a);  // σ² = 1/e
   check_values(concat({gaussian.log_pi, gaussian.entropy}).value(), {-0.087313F, -1}, 1e-5);
+}
+
+TEST(a_spread_above_1_earns_no_entropy) {
+  Tape tape;
+  StochasticActor actor = actor_giving(false, 0, 0);
+  tensor(actor.weights(), "log_sigma")(0, 0) = 2;
+  const auto wide = actor.likelihood({tape.zeros(1, 1)}, tape.zeros(1, 2));
+  check_values(concat({wide.log_pi, wide.entropy}).value(), {-1.5F, -0.5F}, 1e-6);
+}
+
+// Adam's first step moves a weight by the rate, whatever its gradient.
+TEST(the_rate_falls_to_half_at_its_step_and_to_a_third_at_twice_that) {
+  const auto first_move = [](const std::string& halves_at) {
+    Trainer t("ippo", *make_env("navigation"),
+              "--rollout 40 --epochs 1 --minibatches 1 --ppo-rate 0.06 --ppo-rate-halves-at " + halves_at);
+    t.train(40);
+    t.take("sigma");
+    t.train(1);
+    return t.take("sigma").value();
+  };
+  // σ is the mean of five e^(−0.5 ± rate). The same draws give the same signs at each rate.
+  const double full = first_move("0") / std::exp(-0.5), balance = (full - std::cosh(0.06)) / std::sinh(0.06);
+  CHECK_NEAR(first_move("40") / std::exp(-0.5), std::cosh(0.03) + balance * std::sinh(0.03), 1e-5);
+  CHECK_NEAR(first_move("20") / std::exp(-0.5), std::cosh(0.02) + balance * std::sinh(0.02), 1e-5);
 }
 
 TEST(a_gaussians_draws_have_its_mean_and_spread) {

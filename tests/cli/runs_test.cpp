@@ -54,13 +54,33 @@ TEST(jobs_and_checkpoints_change_no_byte) {
 // Large enough for threads to be kept on, where there is a core for them.
 TEST(threads_change_no_byte) {
   const Shell sh;
-  for (const std::string method :
-       {"noisy-maddpg", "g2anet", "ddma --pretrain-steps 200", "maddpg --critic-rate 1e30"}) {
+  const std::string fits = " --pretrain-steps 200 --detector-every 60 --detector-steps 9";
+  for (const std::string& method : Strings{
+           "noisy-maddpg", "g2anet", "maddpg --critic-rate 1e30", "mappo --rollout 50", "ddma" + fits,
+           "ddma --twin-reward assigned" + fits, "ddma --twin-reward assigned --critic-rate 1e30" + fits}) {
     const std::string train =
         "ddma train --env navigation --steps 300 --eval-every 100 --eval-episodes 1 --algo " + method;
     sh.run("rm -rf a b; " + train + " --threads 1 --out a; " + train + " --threads 3 --out b; ls a/*.csv");
     sh.check_same("a", "b");
   }
+}
+
+// With one job at a time, each run could take the pre-training of any before it.
+TEST(runs_that_share_a_pretraining_are_as_they_would_be_alone) {
+  const Shell sh;
+  const std::string common = " --env navigation --steps 100" + kTinyDdma;
+  sh.run("ddma sweep --algo ddma,ddma-e,ddma-n --gamma 0.5,0.9 --seeds 2 --jobs 1 --out all" + common);
+  for (const std::string method : {"ddma-n", "ddma"}) {
+    for (const std::string gamma : {"0.5", "0.9"}) {
+      sh.run("rm -rf one; ddma train --seed 2 --out one --gamma " + gamma + " --algo " + method + common);
+      sh.check_same("one", "all/runs/navigation-" + method + "-gamma=" + gamma + "-seed2");
+    }
+  }
+}
+
+TEST(the_oracle_needs_a_task_that_knows_its_conflicts) {
+  const Shell sh;
+  sh.refuses("ddma train --env navigation --actions discrete --algo ddma --focus oracle", {"true conflicts"});
 }
 
 TEST(a_short_run_is_a_prefix_of_a_long_one) {

@@ -173,9 +173,28 @@ TEST(tuned_twins_start_anywhere_and_train_longer_on_any_map_but_the_papers) {
   CHECK(value_in(kDdma, "--env corridor" + far, "twin-start") == "own");
 }
 
+TEST(a_pretraining_is_shared_by_the_ablations_and_no_further) {
+  const auto identity = [](const std::string& line) {
+    return run_settings("--env corridor " + line).pretraining_identity();
+  };
+  const std::string ddma = identity("--algo ddma");
+  for (const char* same : {"ddma-e", "ddma-n", "ddma --focus oracle --steps 5 --eval-every 1"}) {
+    CHECK(identity(std::string("--algo ") + same) == ddma);
+  }
+  for (const char* other :
+       {"--seed 2", "--tau 0.5", "--width 8", "--twin-start anywhere", "--train-episode-length 9"}) {
+    CHECK(identity(std::string("--algo ddma ") + other) != ddma);
+  }
+  Catalogue own = catalogue();
+  own.methods[0].actor.make = make_mlp;
+  CHECK(RunSettings::read_all(flags("--env corridor --algo ddma"), own).pretraining_identity() != ddma);
+  CHECK(identity("--algo vdn").empty());
+}
+
 TEST(every_default_of_a_protocol_reaches_some_run) {
   for (const Protocol& protocol : catalogue().protocols) {
-    const std::vector<RunSettings> pairs = every_pair(catalogue(), flags("--protocol " + protocol.name));
+    const std::vector<RunSettings> pairs =
+        every_pair_of_either_actions(catalogue(), flags("--protocol " + protocol.name));
     for (const Protocol::Defaults& some : protocol.defaults) {
       const Options lines = Options::from_lines(some.lines, "");
       for (const auto& given : lines.given()) {

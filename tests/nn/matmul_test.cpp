@@ -12,9 +12,9 @@ struct Sizes {
 };
 
 // Around every vector width, tile height and block size.
-constexpr Sizes kSizes[] = {{1, 1, 1},   {1, 14, 64}, {2, 3, 5},    {7, 17, 9},  {9, 33, 31}, {5, 63, 47},
-                            {3, 64, 65}, {65, 65, 2}, {64, 32, 17}, {131, 5, 3}, {3, 130, 7}, {11, 7, 133},
-                            {13, 9, 21}, {6, 8, 39},  {17, 4, 55},  {66, 129, 1}};
+constexpr Sizes kSizes[] = {{1, 1, 1},   {1, 14, 64}, {2, 3, 5},    {7, 17, 9},   {9, 33, 31},   {5, 63, 47},
+                            {3, 64, 65}, {65, 65, 2}, {64, 32, 17}, {131, 5, 3},  {3, 130, 7},   {11, 7, 133},
+                            {13, 9, 21}, {6, 8, 39},  {17, 4, 55},  {66, 129, 1}, {150, 70, 200}};
 
 Matrix sparse_matrix(Arena& arena, int rows, int cols, float density, Rng& rng) {
   const Matrix m = arena.zeros(rows, cols);

@@ -1,4 +1,5 @@
 // `report --baseline` and `plot`, through the command line.
+#include "core/csv.h"
 #include "tests/cli/shell.h"
 
 namespace ddma::test {
@@ -23,6 +24,17 @@ TEST(a_baseline_is_remembered_by_every_later_report) {
   sh.run("ddma report r --out new --baseline maddpg && rm -r r/runs");
   sh.check_same("r", "new");
   sh.run("echo 'baseline = maac' > r/baseline.txt; ddma verify r | grep DIFFERS.*comparisons.csv");
+}
+
+TEST(a_report_lists_each_detectors_auroc_as_eval_prints_it) {
+  const Shell sh;
+  sh.run("ddma sweep --env corridor --algo ddma,ddma-e --seeds 1 --steps 200 --out r" + kTinyDdma);
+  const Table rows =
+      parse_csv(sh.read("r/measures.csv"), {"task", "steps", "algo", "seed", "measure", "value"}, "");
+  CHECK(rows.size() == 2 && rows[1][2] == "ddma" && rows[1][4] == "AUROC of agent 1's detector");
+  sh.run("ddma eval r/runs/corridor-ddma-seed1", 0, {fixed(parse_real(rows[1][5]).value(), 3)});
+  sh.write("r/measures.csv", "mine\n");
+  sh.refuses("ddma report r", {"measures.csv is in the way"});
 }
 
 TEST(an_ambiguous_baseline_is_refused_and_one_that_becomes_so_is_named) {

@@ -295,6 +295,32 @@ TEST(comparisons_match_scipy) {
   CHECK(start(3) == "navigation 1000000 g2anet maddpg area 6 5 1.5000 -3.3211 6.3211 0.4951 0.9902 0.5833");
 }
 
+// The margin is 5. MAAC's lead over MADDPG has p = 0.04, which two baselines do not spoil.
+TEST(a_comparison_gives_verdicts_against_each_baseline) {
+  MadeUp runs;
+  runs.add("navigation", "ddma", {9, 10, 10, 11});
+  runs.add("navigation", "maddpg", {9, 10, 10, 11});
+  runs.add("navigation", "maac", {10.5, 11.5, 11.5, 12.5});
+  runs.add("navigation", "g2anet", {-1, 0, 0, 1});
+  runs.add("navigation", "noisy-maddpg", {50, 51, 52});
+  const auto verdicts = [&](const std::string& baselines) {
+    Strings found;
+    for (const Comparison& c : compare(runs.variants(), baselines)) {
+      add_once(
+          found,
+          join({c.own.label(), c.baseline->label(), verdict_name(c.higher), verdict_name(c.level)}, " "));
+    }
+    return found;
+  };
+  CHECK(verdicts("maddpg") == Strings{"ddma maddpg negligible supported", "maac maddpg supported supported",
+                                      "g2anet maddpg contradicted contradicted",
+                                      "noisy-maddpg maddpg inconclusive inconclusive"});
+  CHECK(contains(verdicts("maac"), "ddma maac contradicted supported"));
+  const Strings both = verdicts("maddpg, maac");
+  CHECK(both.size() == 7 && contains(both, "maac maddpg supported supported") &&
+        contains(both, "ddma maac negligible supported"));
+}
+
 TEST(a_comparison_has_one_world_one_budget_and_no_diverged_seed) {
   MadeUp runs;
   runs.shelf = kSweepShelf;

@@ -30,7 +30,7 @@ TEST(records_alone_rebuild_a_folder_and_spare_its_runs) {
 
 TEST(the_published_folders_are_what_their_records_give) {
   const Shell sh;
-  for (const fs::path& folder : fs::directory_iterator(DDMA_SOURCE_DIR "/results/published")) {
+  for (const fs::path& folder : fs::recursive_directory_iterator(DDMA_SOURCE_DIR "/results/published")) {
     if (!fs::exists(folder / "records")) continue;
     const std::string name = folder.filename().string();
     sh.run("cp -R " + shell_quote(folder.string()) + " . && cp -R " + name + " rebuilt && cd rebuilt && " +
