@@ -35,36 +35,52 @@ void EachAgent::run_in_order(const Body& body) {
   }
 }
 
-// Pieces are taken stage by stage, so that three agents keep two threads busy.
+// Each thread has its own stretch of the pieces, so that their weights stay in its cache, and then takes what
+// the others have left. It goes stage by stage and from the far end, where the next thread will need its
+// results.
 void EachAgent::run_shared(const Body& body) {
   work_.crew.grow_to(std::min(work_.threads, count_));
   work_.benches.resize(work_.crew.size());
-  for (Piece& piece : pieces_) piece.done = false;
-  const Rng start = work_.noise_rng;
-  std::atomic<int> next = 0;
+  for (Piece& piece : pieces_) piece.taken = piece.done = false;
+  const int pieces = count_ * body.stages, members = work_.crew.size();
   work_.crew.run([&](int member) {
     Workspace::Bench& bench = work_.benches[member];
     const Tape::StandIn stand_in(bench.tape);
-    for (int n = next++; n < count_ * body.stages; n = next++) {
-      const int agent = n % count_, stage = n / count_, k = agent * body.stages + stage;
-      if (stage > 0) yield_until([&] { return pieces_[k - 1].done.load(); });
-      try {
-        if (stage > 0 && pieces_[k - 1].error) std::rethrow_exception(pieces_[k - 1].error);
-        bench.noise = start.advanced(pieces_[k].noise_before);
-        body.call(body.stage_list, agent, stage);
-        if (bench.noise.distance_from(start) != pieces_[k + 1].noise_before) {
-          throw std::logic_error("a network draws a varying amount of noise; give --threads 1");
+    const auto take_all = [&](int first, int end) {
+      for (int stage = 0; stage < body.stages; ++stage) {
+        for (int k = end - 1; k >= first; --k) {
+          if (k % body.stages == stage) take(body, k, bench.noise);
         }
-      } catch (...) {
-        pieces_[k].error = std::current_exception();
       }
-      pieces_[k].done = true;
-    }
+    };
+    take_all(pieces * member / members, pieces * (member + 1) / members);
+    take_all(0, pieces);
   });
   for (const Piece& piece : pieces_) {
     if (piece.error) std::rethrow_exception(piece.error);
   }
-  work_.noise_rng = start.advanced(pieces_.back().noise_before);
+  work_.noise_rng = work_.noise_rng.advanced(pieces_.back().noise_before);
+}
+
+// Does piece k, after the agent's earlier stages, unless another thread has it.
+void EachAgent::take(const Body& body, int k, Rng& noise) {
+  if (pieces_[k].taken.exchange(true)) return;
+  const int stage = k % body.stages;
+  try {
+    if (stage > 0) {
+      take(body, k - 1, noise);
+      yield_until([&] { return pieces_[k - 1].done.load(); });
+      if (pieces_[k - 1].error) std::rethrow_exception(pieces_[k - 1].error);
+    }
+    noise = work_.noise_rng.advanced(pieces_[k].noise_before);
+    body.call(body.stage_list, k / body.stages, stage);
+    if (noise.distance_from(work_.noise_rng) != pieces_[k + 1].noise_before) {
+      throw std::logic_error("a network draws a varying amount of noise; give --threads 1");
+    }
+  } catch (...) {
+    pieces_[k].error = std::current_exception();
+  }
+  pieces_[k].done = true;
 }
 
 }  // namespace ddma

@@ -37,13 +37,14 @@ class EachAgent {
   // One stage of one agent.
   struct Piece {
     std::uint64_t noise_before = 0;  // how far the pieces before it move the noise stream
-    std::atomic<bool> done = false;
+    std::atomic<bool> taken = false, done = false;
     std::exception_ptr error;
   };
 
   void run(const Body& body);
   void run_in_order(const Body& body);
   void run_shared(const Body& body);
+  void take(const Body& body, int k, Rng& noise);
 
   Workspace& work_;
   int count_;
