@@ -41,12 +41,12 @@ Ddma::Ddma(const DdmaSettings& settings, std::unique_ptr<ActorCritic> base, Work
       base_(std::move(base)),
       work_(workspace),
       rng_(work_.root.fork(Stream::kDetector)) {
+  const bool detects = focus_ && focus_->has_detector();
   for (int i = 0; i < work_.spaces.agents; ++i) {
-    if (focus_ && focus_->has_detector())
-      detectors_.emplace_back(focus_->detector, work_.spaces.observation(), rng_);
+    if (detects) detectors_.emplace_back(focus_->detector, work_.spaces.observation(), rng_);
     if (settings.transfer) transfer(i, settings.copied_targets);
   }
-  if (!detectors_.empty()) placements_ = work_.task.placements();
+  if (detects) placements_ = work_.task.placements();
   if (placements_.empty()) return;
   auroc_ = work_.log.column("auroc");
   auroc_met_ = work_.log.column("auroc_met");
@@ -70,7 +70,7 @@ Exploration Ddma::exploration(int i, const Vars& o, const Clock& clock) {
   return focused(plain, g, work_.spaces.discrete, clock, *focus_);
 }
 
-// p
+// The interaction strength p
 float Ddma::strength(int i, const Vars& o) {
   if (!focus_->has_detector()) return work_.task.in_conflict(i, concat(o).row(0)) ? 1 : 0;
   const bool elsewhere = focus_->source == FocusSettings::Source::kRandom && base_->replay().size() > 0;

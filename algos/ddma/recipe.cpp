@@ -42,8 +42,8 @@ Cost with_ddma(Cost cost, const DdmaSettings& settings, const Spaces& spaces) {
   cost.bytes += sizeof(float) * (4 * weights + spaces.agents * window * (3 * spaces.observation() + 64) +
                                  16 * width * std::min<double>(window, detector.batch));
   cost.period = focus->every * (spaces.discrete ? spaces.episode_length : 1);
-  const double rows =
-      2.0 * detector.batch * spaces.distinct_share * spaces.distinct_share;  // draws repeat too
+  // Its draws repeat, as well as the rows.
+  const double rows = 2.0 * detector.batch * spaces.distinct_share * spaces.distinct_share;
   cost.flops += 6 * weights * rows * detector.steps / cost.period;
   return cost;
 }

@@ -28,7 +28,9 @@ std::unique_ptr<Env> make_corridor(Options& from) {
   const int length = from.integer("episode-length", 5 * route, {1, 100'000},
                                   "time limit; on another map, 5 times the longest route");
 
-  // From its own start, a twin finds a far goal too seldom to learn the way.
+  // From its own start, a twin finds a far goal too seldom to learn the way. And with little exploration, a
+  // team that has lost that way does not find it again.
+  from.settle("epsilon-end", rows == kPaperGrid ? "0.01" : "0.1");
   from.settle("twin-start", rows == kPaperGrid ? "own" : "anywhere");
   const bool anywhere =
       from.choice("twin-start", "own", {"own", "anywhere"},

@@ -32,13 +32,12 @@ Speed measure(Run& run, double seconds) {
           2 * run.training().workspace().tape.dense_work / spent};
 }
 
-// Methods of one family share the first's pre-training, and its time.
+// Methods with the same pre-training share the first's, and its time.
 std::map<std::string, Speed> measure_all(const std::vector<RunSettings>& pairs, double seconds) {
   std::map<std::string, Speed> speeds;
   std::map<std::string, std::pair<Experts, double>> shared;
   for (const RunSettings& settings : pairs) {
-    const std::string key =
-        settings.task->name + (" " + settings.method->family) + join(settings.shapes(), " ");
+    const std::string key = settings.pretraining_identity();
     auto earlier = shared.extract(key);
     Run run(settings, earlier ? std::optional(std::move(earlier.mapped().first)) : std::nullopt);
     Speed& speed = speeds[settings.series()] = measure(run, seconds);

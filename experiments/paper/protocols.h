@@ -16,8 +16,8 @@ inline const Protocol kReleased = {
      {"", "maddpg", "epsilon-decay = 1M \n sigma-decay = 1M"}}};
 
 inline constexpr const char* kTunedUtilities =
-    "gamma = 0.75 \n depth = 3 \n replay-size = 1M \n update-every = 20 \n value-rate = 1e-3 \n target-every "
-    "= 200";
+    "gamma = 0.75 \n depth = 3 \n replay-size = 1M \n"
+    "update-every = 20 \n value-rate = 1e-3 \n target-every = 200";
 
 inline const Protocol kTuned = {
     "tuned",
@@ -38,7 +38,8 @@ inline const Protocol kTuned = {
      {"navigation", "ddma", "twin-reward = assigned \n pretrain-steps = 8k"},  // for each of 3 twins
      {"particles", "ddma", "pretrain-steps = 24k \n alpha-start = 3.5"},
      {"corridor", "", "gamma = 0.95"},
-     {"corridor", "ddma", "epsilon-start = 0.2 \n pretrain-epsilon-start = 1 \n twin-start = auto"},
+     {"corridor", "ddma", "epsilon-start = 0.2 \n pretrain-epsilon-start = 1"},
+     {"corridor", "ddma", "twin-start = auto \n epsilon-end = auto"},
      {"corridor", "ddma", "actor-rate = 4e-5 \n pretrain-actor-rate = 1e-4"}}};
 
 }  // namespace ddma

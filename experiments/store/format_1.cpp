@@ -117,7 +117,9 @@ RunSettings planned_settings(Options options, const Strings& row, const fs::path
   for (const std::string& pair : split(row[4], ' ')) {
     options.set(split(pair, '=').front(), split(pair, '=').back());
   }
-  options.suggest("twin-start", "own");  // as in every release that wrote a plan
+  if (contains(split(row[4], ' '), "env=corridor")) {  // as on any map, in every release that wrote a plan
+    options.suggest_lines("twin-start = own \n epsilon-end = 0.01");
+  }
   Options older = options;
   RunSettings planned = RunSettings::read(options, catalogue);
   if (planned.protocol != "tuned" || !fs::exists(run_folder / kSettingsFile)) return planned;

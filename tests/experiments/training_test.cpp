@@ -170,6 +170,8 @@ TEST(tuned_twins_start_anywhere_and_train_longer_on_any_map_but_the_papers) {
   CHECK(value_in(kDdma, tuned, "twin-start") == "own" && value_in(kDdma, tuned, "pretrain-steps") == "50000");
   CHECK(value_in(kDdma, tuned + far, "twin-start") == "anywhere" &&
         value_in(kDdma, tuned + far, "pretrain-steps") == "110000");
+  CHECK(value_in(kDdma, tuned, "epsilon-end") == "0.01" &&
+        value_in(kDdma, tuned + far, "epsilon-end") == "0.1");
   CHECK(value_in(kDdma, "--env corridor" + far, "twin-start") == "own");
 }
 

@@ -110,6 +110,13 @@ TEST(faults_in_a_stored_folder_are_named_and_not_counted) {
                    {"gamma = 0.1", "not counted", "missing"}) == 1);
 }
 
+TEST(tuned_runs_on_another_map_keep_the_defaults_that_they_had) {
+  const Shell sh;
+  sh.run(kCopy + "cd reproduced && rm -r runs && echo 'protocol = tuned' >>settings.txt && ddma report .");
+  sh.run("cat reproduced/records/*/corridor-ddma-*", 0, {"twin-start = own\n"});
+  sh.run("! grep -x 'epsilon-end = 0.1' reproduced/records/*/*");
+}
+
 // Release 1.0.0 had γ = 0.9 here, as a default that the folder's own settings do not name.
 TEST(a_folder_from_an_earlier_tuned_protocol_still_reports_and_verifies) {
   const Shell sh;
