@@ -147,11 +147,15 @@ inline float dot(const float* a, const float* b, int count) {
   constexpr int kParts = kMaxLanes / kLanes;
   Vec part[kParts] = {};
   for (int base = 0; base < count; base += kMaxLanes) {
-    for (int p = 0, i = base; p < kParts && i < count; ++p, i += kLanes) {
-      part[p] = fma(load(a + i), load(b + i), part[p]);
+#pragma GCC unroll 4
+    for (int p = 0; p < kParts; ++p) {
+      const int i = base + p * kLanes;
+      if (i < count) part[p] = fma(load(a + i), load(b + i), part[p]);
     }
   }
+#pragma GCC unroll 2
   for (int half = kParts / 2; half > 0; half /= 2) {
+#pragma GCC unroll 2
     for (int p = 0; p < half; ++p) part[p] += part[p + half];
   }
   return fold(part[0]);
