@@ -15,7 +15,7 @@ set(DDMA_ARCH "native" CACHE STRING "CPU to build for, such as x86-64-v3; empty 
 set(DDMA_PORTABLE_LANES "" CACHE STRING "4, 8 or 16: use the portable vectors, with this many lanes")
 option(DDMA_UNITY "Compile each large folder of experiments/ as one file" ON)
 option(DDMA_TESTS "Build the tests" ON)
-option(DDMA_PACKAGE "Build one binary for other machines of this kind, and an archive of it" OFF)
+option(DDMA_PACKAGE "Build for other machines of this kind, and make an archive" OFF)
 if(DDMA_PACKAGE)
   set(DDMA_ARCH x86-64-v3)
   set(DDMA_TESTS OFF)

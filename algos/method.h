@@ -15,8 +15,8 @@ struct Cost {
   double flops = 0;  // for each step
   double bytes = 0;
   double bytes_per_stored_step = 0, most_stored_steps = 0;
-  int period = 0;   // the steps after which every part of the rule has had a turn
-  int threads = 1;  // the most that it can keep busy
+  std::int64_t period = 0;  // the steps after which every part of the rule has had a turn
+  int threads = 1;          // the most that it can keep busy
 };
 
 // Training on each twin, before the team. Settings that affect only this are named pretrain-...

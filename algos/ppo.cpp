@@ -45,8 +45,7 @@ void Ppo::learn(const Transition& transition, const Clock& clock) {
   if (steps_left > 0) return;
   // rate / (1 + t / t½), which knows nothing of the budget
   const auto t = static_cast<float>(clock.steps), halves_at = static_cast<float>(settings_.rate_halves_at);
-  for (Adam& adam : adams_)
-    adam.set_rate(halves_at > 0 ? settings_.rate / (1 + t / halves_at) : settings_.rate);
+  for (Adam& adam : adams_) adam.set_rate(settings_.rate / (1 + (halves_at > 0 ? t / halves_at : 0)));
   update();
 }
 

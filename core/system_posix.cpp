@@ -53,7 +53,8 @@ fs::path executable_path() {
 
 void switch_to_widest_build([[maybe_unused]] char** argv) {
 #ifdef DDMA_HAS_WIDE_BUILD
-  if (__builtin_cpu_supports("avx512vl")) execv((executable_path() += kWideSuffix).c_str(), argv);
+  if (!__builtin_cpu_supports("avx512vl") || !fs::exists("/proc/self/exe")) return;
+  execv((executable_path() += kWideSuffix).c_str(), argv);
 #endif
 }
 

@@ -200,8 +200,8 @@ std::string RunSettings::pretraining_identity() const {
   Strings parts = {address(method->rule), address(method->actor.make), address(method->critic.make)};
   for (const Setting& s : declared) {
     const bool later = contains({"algo", "steps", "eval-every", "eval-episodes"}, s.name);
-    if (!later && !contains(recipe.pretraining->ignores, s.name))
-      parts.push_back(Options::line(s.name, s.value));
+    if (later || contains(recipe.pretraining->ignores, s.name)) continue;
+    parts.push_back(Options::line(s.name, s.value));
   }
   return join(parts, " ");
 }

@@ -19,8 +19,9 @@ float focus_gain(float p, const FocusSettings& settings);
 Exploration focused(Exploration plain, float g, bool discrete, const Clock& clock,
                     const FocusSettings& settings);
 
-// In place of Eq. 6, to test what the places are worth: every focus adds the same amount to ε in the long
-// run. A fund earns the budget at each step, and pays out in proportion to g. Returns the new ε.
+// In place of Eq. 6, to test what the places are worth: every focus adds the same amount to ε, if it has
+// enough places to spend it in. A fund earns the budget at each step, and pays out in proportion to g.
+// Returns the new ε.
 float spend_fund(float epsilon, float g, float budget, float& fund);
 
 class Ddma : public Learner {

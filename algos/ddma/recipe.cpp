@@ -41,10 +41,10 @@ Cost with_ddma(Cost cost, const DdmaSettings& settings, const Spaces& spaces) {
   const double window = std::min<double>(focus->window, cost.most_stored_steps);
   cost.bytes += sizeof(float) * (4 * weights + spaces.agents * window * (3 * spaces.observation() + 64) +
                                  16 * width * std::min<double>(window, detector.batch));
-  cost.period = focus->every * (spaces.discrete ? spaces.episode_length : 1);
+  cost.period = std::int64_t{focus->every} * (spaces.discrete ? spaces.episode_length : 1);
   // Its draws repeat, as well as the rows.
   const double rows = 2.0 * detector.batch * spaces.distinct_share * spaces.distinct_share;
-  cost.flops += 6 * weights * rows * detector.steps / cost.period;
+  cost.flops += 6 * weights * rows * detector.steps / static_cast<double>(cost.period);
   return cost;
 }
 

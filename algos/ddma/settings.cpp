@@ -28,6 +28,7 @@ FocusSettings read_focus(Options& from, bool discrete, FocusSettings::Source sou
     s.counts_episodes = from.choice("focus-clock", "step", {"step", "episode"}, "T in Eq. 6") == "episode";
     s.budget = from.real("focus-budget", 0, {0, 1},
                          "mean extra epsilon, shared out by g, in place of Eq. 6, which fades; 0 for Eq. 6");
+    if (s.budget > 0) from.retract("focus-clock");
   } else {
     s.alpha = Schedule::read(from, "alpha", {0.2F, 0.01F, 500'000}, 100, "alpha in Eq. 5", "steps");
   }
@@ -47,7 +48,8 @@ DdmaSettings DdmaSettings::read(Options& from, const Spaces& spaces) {
                                         "where extra exploration goes; random takes p from a stored "
                                         "observation, and oracle from the true conflicts; off in DDMA-E");
   if (focus == "oracle" && !spaces.knows_conflicts) {
-    throw Misfit("a task that knows its true conflicts, for --focus oracle");
+    from.refuse("focus",
+                "cannot be oracle, as this task does not know its true conflicts; choose another focus");
   }
   if (focus == "off") return s;
   s.focus = read_focus(from, spaces.discrete,

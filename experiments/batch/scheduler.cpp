@@ -100,7 +100,7 @@ int Scheduler::run(const Finished& finished) const {
   std::map<std::string, std::atomic<const Job*>> pretrained;  // by identity, a job that has finished with it
   for (const Job& job : pending_) {
     const bool is_first = pretrained.try_emplace(job.settings.pretraining_identity(), nullptr).second;
-    costs.push_back(job.settings.flops(is_first) + 1);
+    costs.push_back(job.settings.flops(is_first || std::ssize(costs) < at_a_time_) + 1);
   }
   const int helpers =
       std::clamp(settings_.threads / at_a_time_, 1, pending_[0].settings.recipe.cost.threads) - 1;

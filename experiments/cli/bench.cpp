@@ -20,7 +20,8 @@ Speed measure(Run& run, double seconds) {
   const Stopwatch pretraining;
   while (run.pretraining()) run.step();
   const double before = pretraining.seconds();
-  const int period = std::max(run.settings().recipe.cost.period, run.settings().loop.eval_every);
+  const auto period =
+      std::max<std::int64_t>(run.settings().recipe.cost.period, run.settings().loop.eval_every);
   const Stopwatch training;
   do {
     for (const std::int64_t end = run.team_steps() + period; run.team_steps() < end && !run.finished();) {

@@ -41,7 +41,7 @@ void add_comparisons(const Series& own, const std::vector<const Variant*>& basel
     c.improvement = probability_of_improvement({a}, {b}, bootstrap_rng());
     c.margin = own.margin();
     if (std::ssize(a.size() < b.size() ? a : b) < own.settings->task->fewest_seeds()) continue;
-    // The baseline stands for each of the rivals, so that the verdict is corrected for their number.
+    // Any one baseline can sink "higher than all", so a verdict against it is corrected for their number.
     c.higher = rule_on(Test::kHigher, a, std::vector(rivals, b), c.margin, own.scale()).verdict;
     c.level = rule_on(Test::kLevel, a, {b}, c.margin, own.scale()).verdict;
   }
@@ -92,21 +92,32 @@ std::string tex_escaped(const std::string& text) {
   return safe;
 }
 
-}  // namespace
-
-void require_baseline(const std::vector<Variant>& variants, const std::string& label) {
-  std::vector<const Variant*> all;
-  bool found = false;
+// The variants that a label means, one at most in each world.
+std::vector<const Variant*> require_baseline(const std::vector<Variant>& variants, const std::string& label) {
+  std::vector<const Variant*> all, found;
   for (const auto& [key, world] : by_world(variants)) {
     const std::vector<const Variant*> meant = labelled(label, world);
     if (meant.size() > 1) {
       throw UsageError("--baseline '" + label + "' is ambiguous on " + meant[0]->blank.world() +
                        ". Give one of " + list_labels(meant));
     }
-    found |= !meant.empty();
+    found.insert(found.end(), meant.begin(), meant.end());
     all.insert(all.end(), world.begin(), world.end());
   }
-  if (!found) throw UsageError("--baseline '" + label + "' has no runs here. Valid: " + list_labels(all));
+  if (!found.empty()) return found;
+  throw UsageError("--baseline '" + label + "' has no runs here. Valid: " + list_labels(all));
+}
+
+}  // namespace
+
+void require_baselines(const std::vector<Variant>& variants, const std::string& labels) {
+  std::set<const Variant*> named;
+  for (const std::string& label : split(labels, ',')) {
+    for (const Variant* variant : require_baseline(variants, trim(label))) {
+      if (named.insert(variant).second) continue;
+      throw UsageError("--baseline names " + variant->blank.label_in_world() + " twice; leave one out");
+    }
+  }
 }
 
 std::vector<Comparison> compare(const std::vector<Variant>& variants, const std::string& labels) {
@@ -141,12 +152,13 @@ std::string comparisons_csv(const std::vector<Comparison>& comparisons) {
   std::string csv = kComparisonsColumns + std::string(",margin,higher,level\n");
   const auto seeds = [](const Series& s) { return to_text(s.runs.size() + s.diverged.size()); };
   for (const Comparison& c : comparisons) {
+    const auto verdict = [&](Verdict v) { return c.obstacle.empty() ? verdict_name(v) : ""; };
     csv += csv_line({c.own.world(), to_text(c.own.steps), c.own.label_in_world(),
                      c.baseline ? c.baseline->label_in_world() : "", c.measure, seeds(c.own),
                      c.baseline ? seeds(*c.baseline) : "", csv_cell(c.difference.value),
                      csv_cell(c.difference.low), csv_cell(c.difference.high), p_cell(c.p), p_cell(c.holm),
                      csv_cell(c.improvement.value), csv_cell(c.improvement.low), csv_cell(c.improvement.high),
-                     c.obstacle, csv_cell(c.margin), verdict_name(c.higher), verdict_name(c.level)});
+                     c.obstacle, csv_cell(c.margin), verdict(c.higher), verdict(c.level)});
   }
   return csv;
 }

@@ -17,8 +17,8 @@ struct Comparison {
   Verdict higher = Verdict::kInconclusive, level = Verdict::kInconclusive;
 };
 
-// Throws UsageError unless the label means one variant in some world, and no more in any.
-void require_baseline(const std::vector<Variant>& variants, const std::string& label);
+// Throws UsageError unless each label means its own variant in some world, and no more than one in any.
+void require_baselines(const std::vector<Variant>& variants, const std::string& labels);
 
 // By baseline, task, world and budget. The labels are joined by commas. They point into `variants`.
 std::vector<Comparison> compare(const std::vector<Variant>& variants, const std::string& labels);

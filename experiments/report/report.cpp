@@ -48,9 +48,7 @@ Report::Report(const ResultsFolder& folder, const std::vector<Figure>& listed,
       comparisons(baseline.empty() ? std::vector<Comparison>() : compare(variants, baseline)),
       scores(variants, rankings, trim(baseline.substr(0, baseline.find(',')))),
       cautions(short_runs(variants)) {
-  for (const std::string& label : new_baseline.empty() ? Strings() : split(baseline, ',')) {
-    require_baseline(variants, trim(label));
-  }
+  if (!new_baseline.empty()) require_baselines(variants, baseline);
   for (const FigureRuns& runs : figures) {
     for (const Finding& finding : judge(runs)) findings.push_back(finding);
   }

@@ -81,6 +81,8 @@ TEST(runs_that_share_a_pretraining_are_as_they_would_be_alone) {
 TEST(the_oracle_needs_a_task_that_knows_its_conflicts) {
   const Shell sh;
   sh.refuses("ddma train --env navigation --actions discrete --algo ddma --focus oracle", {"true conflicts"});
+  sh.refuses("ddma train --env corridor --algo ddma --focus-budget 0.1 --focus-clock episode",
+             {"focus-clock"});
 }
 
 TEST(a_short_run_is_a_prefix_of_a_long_one) {

@@ -12,6 +12,7 @@ TEST(a_baseline_is_remembered_by_every_later_report) {
   sh.run(kSweep + "--env navigation --algo maddpg,maac");
   CHECK(!fs::exists(sh / "r/comparisons.csv") && !fs::exists(sh / "r/scores.csv"));
   sh.refuses("ddma report r --baseline vdn", {"'vdn' has no runs here. Valid: maddpg, maac"});
+  sh.refuses("ddma report r --baseline 'maddpg, MADDPG'", {"names maddpg twice"});
   sh.refuses("ddma report r --out new --baseline vdn", {"'vdn' has no runs here"});
   sh.run("ddma report r --baseline maddpg", 0, {"navigation, 200 steps, against MADDPG (n = 2)"});
   CHECK(sh.read("r/baseline.txt") == "baseline = maddpg\n" &&
