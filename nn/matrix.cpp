@@ -10,7 +10,13 @@ void Arena::open_block(std::size_t lines) {
   while (next < blocks_.size() && lines >= blocks_[next].lines) ++next;
   if (next == blocks_.size()) {
     const std::size_t capacity = std::max(lines + 1, block_bytes_ / sizeof(Line));
-    blocks_.push_back({std::unique_ptr<Line[]>(new Line[capacity]), capacity});
+    // Aligned here, since glibc's aligned `new` seldom reuses a freed block, and a sweep would grow with each
+    // run.
+    std::size_t bytes = (capacity + 1) * sizeof(Line);
+    std::unique_ptr<std::byte[]> memory(new std::byte[bytes]);
+    void* first = memory.get();
+    std::align(alignof(Line), capacity * sizeof(Line), first, bytes);
+    blocks_.push_back({std::move(memory), static_cast<Line*>(first), capacity});
   }
   top_ = {next, 0};
 }

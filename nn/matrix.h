@@ -75,7 +75,7 @@ class Arena {
     const std::size_t lines = (count * sizeof(T) + sizeof(Line) - 1) / sizeof(Line);
     if (top_.block == blocks_.size() || top_.used + lines >= blocks_[top_.block].lines) open_block(lines);
     top_.used += lines;
-    return reinterpret_cast<T*>(&blocks_[top_.block].memory[top_.used - lines]);
+    return reinterpret_cast<T*>(&blocks_[top_.block].first[top_.used - lines]);
   }
 
   Matrix matrix(int rows, int cols) {
@@ -96,7 +96,8 @@ class Arena {
     std::byte bytes[64];
   };
   struct Block {
-    std::unique_ptr<Line[]> memory;
+    std::unique_ptr<std::byte[]> memory;
+    Line* first;
     std::size_t lines;
   };
 

@@ -5,6 +5,10 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
   add_library(no_flock MODULE core/no_flock.cpp)
   add_test(NAME no_flock COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/core/no_flock.sh $<TARGET_FILE:ddma>
                                  $<TARGET_FILE:no_flock>)
+  if(NOT CMAKE_CXX_FLAGS MATCHES sanitize) # a sanitizer reserves terabytes
+    add_test(NAME long_sweep COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/long_sweep.sh $<TARGET_FILE:ddma>
+                                     ${PROJECT_SOURCE_DIR}/docs/examples/maps/wide.txt)
+  endif()
 endif()
 
 add_test(NAME slurm_array COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/slurm_array.sh
