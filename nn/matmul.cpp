@@ -8,6 +8,7 @@
 #include <bit>
 #include <cstring>
 #include <limits>
+#include <utility>
 
 #include "nn/transpose.h"
 
@@ -20,6 +21,8 @@ using Terms = std::uint64_t;  // bit k is set if term k is non-zero
 
 constexpr int kBlock = 64;  // rows and terms in a block: one mask word, and a slice of b that fits in L1
 constexpr int kSums = 8;    // vectors in a tile: enough to hide an FMA's latency
+// AVX-512's usual tile has two rows, which share their loads. Narrower vectors have no registers for that.
+constexpr bool kShortOfLoads = kLanes < 16;
 alignas(64) constexpr float kZeros[kSums * kLanes] = {};
 
 // Up to kBlock rows by kBlock terms of a product, in the columns of one tile.
@@ -29,22 +32,46 @@ struct Block {
   const float* start;
   float* out;
   std::ptrdiff_t a_stride, b_stride, start_stride, out_stride;
-  int rows;
-  float floor;         // 0 for a ReLU, else −∞
-  const Terms* terms;  // for each row
+  int rows, count;
+  float floor;                // 0 for a ReLU, else −∞
+  bool dense;                 // then no term is skipped
+  const Terms* column_terms;  // else, if transposed: for each row of the product
 };
 
+// The columns that are non-zero in any of `Rows` rows.
+template <int Rows>
+[[gnu::always_inline]] inline Terms nonzero_columns(const float* a, std::ptrdiff_t stride, int cols) {
+  Terms terms = 0;
+#pragma GCC unroll 16
+  for (int k = 0; k < kBlock; k += kLanes) {
+    if (k >= cols) break;
+    simd::Bits any = {};
+#pragma GCC unroll 8
+    for (int r = 0; r < Rows; ++r) any |= simd::Bits(simd::load(a + r * stride + k));
+    terms |= Terms{simd::nonzero_lanes(Vec(any))} << k;
+  }
+  return terms;
+}
+
+// The terms that the tile at row `first` needs.
+template <bool Transposed, int Rows>
+[[gnu::always_inline]] inline Terms tile_terms(const Block& block, int first) {
+  if (kShortOfLoads && block.dense) return ~Terms{0} >> (kBlock - block.count);
+  if (!Transposed)
+    return nonzero_columns<Rows>(block.a + first * block.a_stride, block.a_stride, block.count);
+  Terms terms = 0;
+#pragma GCC unroll 8
+  for (int r = 0; r < Rows; ++r) terms |= block.column_terms[first + r];
+  return terms;
+}
+
 template <bool Transposed, int Vectors, int Rows>
-[[gnu::always_inline]] inline void multiply_tile(const Block& block, int first) {
+[[gnu::always_inline]] inline void multiply_tile(const Block& block, int first, Terms terms) {
   const std::ptrdiff_t row_step = Transposed ? 1 : block.a_stride;
   const std::ptrdiff_t term_step = Transposed ? block.a_stride : 1;
   const float* a[Rows];
-  Terms terms = 0;
 #pragma GCC unroll 8
-  for (int r = 0; r < Rows; ++r) {
-    a[r] = block.a + (first + r) * row_step;
-    terms |= block.terms[first + r];
-  }
+  for (int r = 0; r < Rows; ++r) a[r] = block.a + (first + r) * row_step;
   Vec sum[Rows * Vectors];
 #pragma GCC unroll 16
   for (int i = 0; i < Rows * Vectors; ++i) {
@@ -55,8 +82,9 @@ template <bool Transposed, int Vectors, int Rows>
     const float* const b = block.b + k * block.b_stride;
 #pragma GCC unroll 16
     for (int n = 0; n < Rows * Vectors; ++n) {
-      // The short side goes round fastest, so that only its factors need registers.
-      const int r = Rows < Vectors ? n % Rows : n / Vectors, v = Rows < Vectors ? n / Rows : n % Vectors;
+      // Going down the columns, only the rows' factors need registers.
+      constexpr bool kDown = kShortOfLoads && Rows < Vectors;
+      const int r = kDown ? n % Rows : n / Vectors, v = kDown ? n / Rows : n % Vectors;
       Vec& total = sum[r * Vectors + v];
       total = simd::fma(simd::splat(a[r][k * term_step]), simd::load(b + v * kLanes), total);
     }
@@ -68,19 +96,24 @@ template <bool Transposed, int Vectors, int Rows>
   }
 }
 
-// As few as fill a tile, because more rows share fewer zeros. AVX-512 has the registers for a second row at
-// the full width, and that halves the loads.
+// As few as fill a tile, because more rows share fewer zeros.
 constexpr int tile_rows(bool transposed, int vectors) {
-  return std::max((kSums + vectors - 1) / vectors, kLanes == 16 && !transposed ? 2 : 1);
+  return std::max((kSums + vectors - 1) / vectors, kShortOfLoads || transposed ? 1 : 2);
 }
 
 // Rows from `first` on, in tiles of Rows × Vectors, and what is left over in tiles half as tall. If a tile
-// spans `Whole` rows of b, the compiler knows their stride.
+// spans `Whole` rows, the compiler knows their stride.
 template <bool Transposed, bool Whole, int Vectors, int Rows = tile_rows(Transposed, Vectors)>
 void multiply_block(const Block& shared, int first) {
   Block block = shared;  // a private copy stays in registers across the stores
-  if (Whole) block.b_stride = Vectors * kLanes;
-  for (; first + Rows <= block.rows; first += Rows) multiply_tile<Transposed, Vectors, Rows>(block, first);
+  if (Whole) block.b_stride = block.out_stride = Vectors * kLanes;
+  const int last = block.rows - Rows;
+  Terms terms = first <= last ? tile_terms<Transposed, Rows>(block, first) : 0;
+  for (; first <= last; first += Rows) {
+    // The next tile's mask is found while this tile's FMAs run.
+    const Terms next = tile_terms<Transposed, Rows>(block, std::min(first + Rows, last));
+    multiply_tile<Transposed, Vectors, Rows>(block, first, std::exchange(terms, next));
+  }
   if constexpr (Rows > 1) {
     if (first < block.rows) multiply_block<Transposed, Whole, Vectors, Rows / 2>(block, first);
   }
@@ -89,19 +122,6 @@ void multiply_block(const Block& shared, int first) {
 template <bool Transposed, bool Whole, int... V>
 constexpr auto block_kernels(std::integer_sequence<int, V...>) {
   return std::array{multiply_block<Transposed, Whole, V + 1>...};
-}
-
-// The mask of each row of a [rows × count] block.
-void find_row_terms(const float* a, std::ptrdiff_t stride, int rows, int count, Terms* terms) {
-  for (int r = 0; r < rows; ++r, a += stride) {
-    Terms found = 0;
-#pragma GCC unroll 16
-    for (int k = 0; k < kBlock; k += kLanes) {
-      if (k >= count) break;
-      found |= Terms{simd::nonzero_lanes(simd::load(a + k))} << k;
-    }
-    terms[r] = found;
-  }
 }
 
 // The mask of each column of a [count × rows] block. A lane gathers the bits of one column, 32 at a time.
@@ -144,10 +164,13 @@ class Compact {
 };
 
 // With few zeros to skip, a squarer tile is quicker: it makes 7 loads for 12 FMAs, and the flat one 9 for 8.
-bool is_dense(const Terms* terms, int rows, int count) {
-  int sampled = 0, nonzero = 0;
-  for (int r = 0; r < rows; r += 4, sampled += count) nonzero += std::popcount(terms[r]);
-  return rows >= 3 && 5 * nonzero >= 4 * sampled;
+// Three rows of the block stand for all.
+bool is_dense(const Compact& a, int rows, int cols) {
+  int nonzero = 0;
+  for (const int r : {0, rows / 2, rows - 1}) {
+    nonzero += std::popcount(nonzero_columns<1>(a.data + r * a.stride, 0, cols));
+  }
+  return 5 * nonzero >= 4 * 3 * cols;
 }
 
 template <bool Transposed>
@@ -164,16 +187,18 @@ void multiply(const Matrix& a, const Matrix& b, const Matrix& out, const Fused& 
       const int rows = std::min(kBlock, out.rows - r);
       const Compact left(a, Transposed ? k : r, Transposed ? r : k, count, rows, Transposed);
       Terms terms[kBlock];
-      (Transposed ? find_column_terms : find_row_terms)(left.data, left.stride, rows, count, terms);
-      const bool dense = is_dense(terms, rows, count);
+      const bool dense = kShortOfLoads && rows >= 3 &&
+                         (Transposed ? is_dense(left, count, rows) : is_dense(left, rows, count));
+      if (Transposed && !dense) find_column_terms(left.data, left.stride, rows, count, terms);
       for (int c = 0, vectors = 0; c < stride; c += vectors * kLanes) {
         const bool square = dense && stride - c >= 4 * kLanes;
         vectors = square ? 4 : std::min(kSums, (stride - c) / kLanes);
         const Compact right(b, k, c, count, vectors * kLanes, rows >= 16);
         const float* const start = resume ? &out(r, c) : fused.bias != nullptr ? fused.bias + c : kZeros;
-        const Block block = {left.data,           right.data, start, &out(r, c), left.stride, right.stride,
-                             resume ? stride : 0, stride,     rows,  floor,      terms};
-        const auto& flat = right.stride == std::ptrdiff_t{vectors} * kLanes ? kWhole : kPartial;
+        const Block block = {
+            left.data, right.data, start, &out(r, c), left.stride, right.stride, resume ? stride : 0,
+            stride,    rows,       count, floor,      dense,       terms};
+        const auto& flat = stride == vectors * kLanes ? kWhole : kPartial;
         (square ? multiply_block<Transposed, false, 4, 3> : flat[vectors - 1])(block, 0);
       }
     }
