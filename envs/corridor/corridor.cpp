@@ -28,10 +28,13 @@ std::unique_ptr<Env> make_corridor(Options& from) {
   const int length = from.integer("episode-length", 5 * route, {1, 100'000},
                                   "time limit; on another map, 5 times the longest route");
 
-  // From its own start, a twin finds a far goal too seldom to learn the way. And with little exploration, a
-  // team that has lost that way does not find it again.
-  from.settle("epsilon-end", rows == kPaperGrid ? "0.01" : "0.1");
-  from.settle("twin-start", rows == kPaperGrid ? "own" : "anywhere");
+  // From its own start, a twin finds a far goal too seldom to learn the way. On a long route its softmax can
+  // saturate on a wrong move, and with little exploration a team that has lost the way does not find it
+  // again.
+  const bool papers = rows == kPaperGrid;
+  from.settle("twin-start", papers ? "own" : "anywhere");
+  from.settle("entropy-bonus", papers ? "0" : "0.2");
+  from.settle("epsilon-end", papers ? "0.01" : "0.1");
   const bool anywhere =
       from.choice("twin-start", "own", {"own", "anywhere"},
                   "where a twin's episodes begin; anywhere also lengthens the default "

@@ -39,7 +39,7 @@ inline const Protocol kTuned = {
      {"particles", "ddma", "pretrain-steps = 24k \n alpha-start = 3.5"},
      {"corridor", "", "gamma = 0.95"},
      {"corridor", "ddma", "epsilon-start = 0.2 \n pretrain-epsilon-start = 1"},
-     {"corridor", "ddma", "twin-start = auto \n epsilon-end = auto"},
+     {"corridor", "ddma", "twin-start = auto \n entropy-bonus = auto \n epsilon-end = auto"},
      {"corridor", "ddma", "actor-rate = 4e-5 \n pretrain-actor-rate = 1e-4"}}};
 
 }  // namespace ddma

@@ -118,7 +118,7 @@ RunSettings planned_settings(Options options, const Strings& row, const fs::path
     options.set(split(pair, '=').front(), split(pair, '=').back());
   }
   if (contains(split(row[4], ' '), "env=corridor")) {  // as on any map, in every release that wrote a plan
-    options.suggest_lines("twin-start = own \n epsilon-end = 0.01");
+    options.suggest_lines("twin-start = own \n entropy-bonus = 0 \n epsilon-end = 0.01");
   }
   Options older = options;
   RunSettings planned = RunSettings::read(options, catalogue);

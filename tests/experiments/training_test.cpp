@@ -172,6 +172,8 @@ TEST(tuned_twins_start_anywhere_and_train_longer_on_any_map_but_the_papers) {
         value_in(kDdma, tuned + far, "pretrain-steps") == "110000");
   CHECK(value_in(kDdma, tuned, "epsilon-end") == "0.01" &&
         value_in(kDdma, tuned + far, "epsilon-end") == "0.1");
+  CHECK(value_in(kDdma, tuned, "entropy-bonus") == "0" &&
+        value_in(kDdma, tuned + far, "entropy-bonus") == "0.2");
   CHECK(value_in(kDdma, "--env corridor" + far, "twin-start") == "own");
 }
 

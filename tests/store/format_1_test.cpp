@@ -114,7 +114,7 @@ TEST(tuned_runs_on_another_map_keep_the_defaults_that_they_had) {
   const Shell sh;
   sh.run(kCopy + "cd reproduced && rm -r runs && echo 'protocol = tuned' >>settings.txt && ddma report .");
   sh.run("cat reproduced/records/*/corridor-ddma-*", 0, {"twin-start = own\n"});
-  sh.run("! grep -x 'epsilon-end = 0.1' reproduced/records/*/*");
+  sh.run("! grep -x -e 'epsilon-end = 0.1' -e 'entropy-bonus = 0.2' reproduced/records/*/*");
 }
 
 // Release 1.0.0 had γ = 0.9 here, as a default that the folder's own settings do not name.
