@@ -64,12 +64,11 @@ Recipe read_around(const Method& method, const Spaces& spaces, Options& from) {
   recipe.signal = "interaction strength p";
   recipe.legend = {
       "Eq. 2 and 3: Q_single is the critic that learned alone, and Q_multi the one that learned beside the "
-      "others. "
-      "A softmax of each gives its preference among the agent's actions.",
+      "others. A softmax of each gives its preference among the agent's actions.",
       "Eq. 1: D is the KL divergence between the two. It is large where the others change what is best.",
       "Eq. 4: the places met in training whose D is above a percentile are labelled 1, and the detector "
-      "learns p, "
-      "the chance of that label, from the observation. The agent explores more where p is over 0.5."};
+      "learns p, the chance of that label, from the observation. The agent explores more where p is over "
+      "0.5."};
   return recipe;
 }
 

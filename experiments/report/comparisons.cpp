@@ -142,8 +142,8 @@ ComparisonTables::ComparisonTables(const std::vector<Comparison>& comparisons) {
                                 " (n = " + to_text(c.baseline->runs.size()) + ")";
     if (tables.empty() || tables.back().first != heading) tables.push_back({heading, {kHeader}});
     const std::string holm = std::isnan(c.holm) ? "" : c.holm < 0.001 ? "<0.001" : fixed(c.holm, 3);
-    tables.back().second.push_back({c.own.settings->method->title + c.own.varied_part(false), c.measure,
-                                    to_text(c.own.runs.size()), c.difference.text(), holm,
+    tables.back().second.push_back({c.own.settings->method->title + c.own.spelled(c.own.varied_part(false)),
+                                    c.measure, to_text(c.own.runs.size()), c.difference.text(), holm,
                                     fixed(c.improvement.value, 2), verdict_name(c.higher)});
   }
 }

@@ -98,7 +98,7 @@ std::string draw_curves(const FigureRuns& figure) {
 
 std::string draw_run(const Record& record) {
   const RunSettings& s = record.settings;
-  return draw_curves({{"", s.title(), "", {}, kCurves}, {}, {{&s, "", s.loop.steps, {&record}}}});
+  return draw_curves({{"", s.title(), "", {}, kCurves}, {}, {{&s, {}, s.loop.steps, {&record}}}});
 }
 
 std::string curve_rows(const FigureRuns& runs) {

@@ -22,7 +22,7 @@ std::optional<FigureRuns> gather_listed(const std::vector<Variant>& variants, co
   const std::int64_t budget = choose_budget(runs.variants);
   for (const Variant* variant : runs.variants) {
     Series series = variant->at(budget);
-    series.varied = "";
+    series.varied.clear();
     const bool drawn = figure.plot.of_curves() ? !series.curves().empty() || !series.diverged.empty()
                                                : !series.with(figure.plot.needs).empty();
     if (drawn) runs.series.push_back(series);

@@ -56,27 +56,25 @@ figure > svg { width: 100%; max-width: 640px; height: auto }
 
 constexpr const char* kAboutPaper =
     "The paper is “DDMA: Discrepancy-Driven Multi-Agent Reinforcement Learning”. Its method first trains "
-    "each "
-    "agent alone, and then has the team explore where the agents affect each other.";
+    "each agent alone, and then has the team explore where the agents affect each other.";
 constexpr const char* kAboutReturns =
     "A return is the total reward that a team collects in one episode; higher is better. A seed is one "
     "independent training. Teams that act at random, stand still or follow a script give the scale.";
 constexpr const char* kAboutChart =
     "Each bar is the 95% interval of a claim's effect, such as a lead in return over the rival that is worst "
     "for the claim. Support needs all of the bar in the blue, enough seeds and a full budget. The dashes are "
-    "one margin from 0: the "
-    "smallest "
-    "effect that matters, or the claim's own bound. The rules are in docs/claims.md.";
+    "one margin from 0: the smallest effect that matters, or the claim's own bound. The rules are in "
+    "docs/claims.md.";
 constexpr const char* kAboutComparisons =
     "Each method's return minus the baseline's, over the last 10% of training (end) and over all of it "
-    "(area). "
-    "Holm's p allows for the number of rows, and the intervals do not. P(better) is the chance that one "
-    "run beats one of the baseline's. The last column is the verdict on “it is higher than the baseline”.";
+    "(area). Holm's p allows for the number of rows, and the intervals do not. P(better) is the chance that "
+    "one run beats one of the baseline's. The last column is the verdict on “it is higher than the "
+    "baseline”.";
 constexpr const char* kAboutScores =
     "A score is a run's final return, from 0 for the random team to 1 for the scripted one. The "
-    "interquartile "
-    "mean is that of the middle half of the scores, and the optimality gap is their mean shortfall from 1. A "
-    "method has no score where a seed diverged. The 95% intervals are too narrow with few seeds.";
+    "interquartile mean is that of the middle half of the scores, and the optimality gap is their mean "
+    "shortfall from 1. A method has no score where a seed diverged. The 95% intervals are too narrow with "
+    "few seeds.";
 
 using Files = std::map<std::string, std::string>;
 

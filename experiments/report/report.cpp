@@ -53,9 +53,10 @@ Report::Report(const ResultsFolder& folder, const std::vector<Figure>& listed,
     for (const Finding& finding : judge(runs)) findings.push_back(finding);
   }
   for (const Variant& variant : variants) {
+    const std::string varied = trim(variant.blank.spelled(variant.blank.varied));
     for (const auto& [seed, by_budget] : variant.runs) {
       const Record& longest = *by_budget.rbegin()->second;
-      const std::string which = variant.blank.varied.empty() ? "" : " (" + trim(variant.blank.varied) + ")";
+      const std::string which = varied.empty() ? "" : " (" + varied + ")";
       if (longest.has("divergence")) cautions.push_back(longest.divergence() + which);
       for (const std::string& line : longest.failed_pretrainings()) {
         failed_pretrainings.push_back(line + which);

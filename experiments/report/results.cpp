@@ -47,7 +47,7 @@ void label_variants(std::vector<Variant>& variants) {
       const std::string& name = at->first.second;
       const bool tells = at->second.first.size() > 1 && at->second.second;
       if (!tells || s.find(name) == nullptr || !s.identifies(name)) continue;
-      variant.blank.varied += " " + name + "=" + short_value(s.find(name)->value);
+      variant.blank.varied.push_back(name);
     }
   }
 }
@@ -55,8 +55,9 @@ void label_variants(std::vector<Variant>& variants) {
 // Numbers go by size.
 auto order_of(const Variant& variant) {
   std::vector<std::pair<double, std::string>> parts;
-  for (const std::string& part : split(variant.blank.varied, ' ')) {
-    parts.emplace_back(parse_real(split(part, '=').back()).value_or(0), part);
+  for (const std::string& name : variant.blank.varied) {
+    const double size = parse_real(variant.blank.settings->find(name)->value).value_or(0);
+    parts.emplace_back(size, variant.blank.spelled({name}));
   }
   return std::tuple(variant.blank.settings->task, variant.blank.settings->method, parts);
 }
@@ -74,11 +75,15 @@ double Curve::area() const {
   return steps.size() > 1 ? twice / 2 / steps.back() : returns[0];
 }
 
-std::string Series::varied_part(bool of_world) const {
+Strings Series::varied_part(bool of_world) const {
+  Strings names = varied;
+  std::erase_if(names, [&](const std::string& name) { return contains(settings->world, name) != of_world; });
+  return names;
+}
+
+std::string Series::spelled(const Strings& names) const {
   std::string text;
-  for (const std::string& part : split(varied, ' ')) {
-    if (!part.empty() && contains(settings->world, split(part, '=')[0]) == of_world) text += " " + part;
-  }
+  for (const std::string& name : names) text += " " + name + "=" + short_value(settings->find(name)->value);
   return text;
 }
 
@@ -194,7 +199,7 @@ std::vector<Variant> arrange(const ResultsFolder& folder) {
   std::map<std::string, Variant> by_settings;
   for (const auto& [key, entry] : folder.entries()) {
     const RunSettings& s = entry.record.settings;
-    Variant& variant = by_settings.try_emplace(s.series(), Variant{{&s, "", 0}, {}}).first->second;
+    Variant& variant = by_settings.try_emplace(s.series(), Variant{{&s, {}, 0}, {}}).first->second;
     variant.runs[s.seed][s.loop.steps] = &entry.record;
     variant.in_paper |= entry.shelves.contains(kPaperShelf);
     variant.in_sweep |= entry.shelves.contains(kSweepShelf);

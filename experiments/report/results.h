@@ -27,24 +27,23 @@ struct Curve {
 // The seeds of one method with one set of settings, at one budget.
 struct Series {
   const RunSettings* settings;  // of one of them
-  std::string varied;           // " name=value" for each setting that tells it from others on its task
+  Strings varied;               // the settings that tell it from others on its task
   std::int64_t steps;
   std::vector<const Record*> runs{};      // by seed: each at this budget, or at a longer one that passes it
   std::vector<const Record*> diverged{};  // the seeds that did not get there
   std::optional<Yardsticks> yardsticks{};
 
-  std::string label() const { return settings->method->name + varied; }
-  std::string label_in_world() const { return settings->method->name + varied_part(false); }
-  std::string title() const { return settings->method->title + varied; }
-  std::string varied_part(bool of_world) const;  // the settings of the world among those, or the others
-  std::string world() const { return settings->task->name + varied_part(true); }
+  Strings varied_part(bool of_world) const;         // the settings of the world among those, or the others
+  std::string spelled(const Strings& names) const;  // " name=value" for each
+  std::string label() const { return settings->method->name + spelled(varied); }
+  std::string label_in_world() const { return settings->method->name + spelled(varied_part(false)); }
+  std::string title() const { return settings->method->title + spelled(varied); }
+  std::string world() const { return settings->task->name + spelled(varied_part(true)); }
   std::string place() const { return world() + ", " + with_commas(steps) + " steps"; }
   std::int64_t full_budget() const;  // its protocol's
   std::string divergence() const;    // "VDN diverged in 1 of 4 seeds", or ""
   Scale scale() const { return {yardsticks->span(), settings->task->two_valued}; }
-  double margin() const {
-    return 0.05 * yardsticks->span();
-  }  // the smallest difference in return that matters
+  double margin() const { return 0.05 * yardsticks->span(); }  // the smallest difference that matters
 
   // Up to `steps`, for each run.
   std::vector<Curve> curves() const;

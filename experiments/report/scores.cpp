@@ -31,8 +31,8 @@ std::vector<Row> gather_rows(const std::vector<Variant>& variants, const std::ve
   for (const Variant& variant : variants) {
     const RunSettings& s = *variant.blank.settings;
     Row wanted = {s.method, ""};
-    for (const std::string& part : split(variant.blank.varied_part(false), ' ')) {
-      if (!part.empty() && s.find(split(part, '=')[0])->changed()) wanted.varied += " " + part;
+    for (const std::string& name : variant.blank.varied_part(false)) {
+      if (s.find(name)->changed()) wanted.varied += variant.blank.spelled({name});
     }
     const auto known = std::find_if(rows.begin(), rows.end(), [&](const Row& r) {
       return r.method == s.method && r.varied == wanted.varied;

@@ -59,8 +59,7 @@ TEST(own_method) {
   // With no bonus it is MADDPG, under every protocol.
   sh.run(
       "own_method sweep --env navigation --algo maddpg,maddpg-rnd --rnd-weight 0,50 --protocol released "
-      "--seeds 1 "
-      "--steps 300 --out both " +
+      "--seeds 1 --steps 300 --out both " +
       small);
   std::map<std::string, std::string> ends;
   for (const Strings& row : read_csv(sh / "both/summary.csv", {})) ends[row[2]] = row[5];

@@ -124,8 +124,7 @@ TEST(a_sweep_gives_each_setting_to_the_methods_that_have_it) {
          {"Training 5 run(s)", "rank"});
   sh.run(
       "ddma train --env corridor --algo ddma --steps 100 --rounds 2 --detector-percentile 80 --transfer "
-      "false "
-      "--out a" +
+      "false --out a" +
       kTinyDdma);
   sh.check_same("a", "r/runs/corridor-ddma-detector-percentile=80-transfer=false-seed1");
   CHECK(fs::exists(sh / "r/runs/corridor-vdn-seed1/policy.bin"));
