@@ -35,6 +35,7 @@ TEST(the_published_folders_are_what_their_records_give) {
     const std::string name = folder.filename().string();
     sh.run("cp -R " + shell_quote(folder.string()) + " . && cp -R " + name + " rebuilt && cd rebuilt && " +
            "rm *.csv *.svg *.html && ddma report .");
+    sh.run("rm -f */sweep-*.csv");  // too large to publish
     sh.check_same(name, "rebuilt", true);
     sh.run("rm -r rebuilt");
   }
