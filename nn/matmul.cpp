@@ -57,8 +57,9 @@ template <int Rows>
 template <bool Transposed, int Rows>
 [[gnu::always_inline]] inline Terms tile_terms(const Block& block, int first) {
   if (kShortOfLoads && block.dense) return ~Terms{0} >> (kBlock - block.count);
-  if (!Transposed)
+  if (!Transposed) {
     return nonzero_columns<Rows>(block.a + first * block.a_stride, block.a_stride, block.count);
+  }
   Terms terms = 0;
 #pragma GCC unroll 8
   for (int r = 0; r < Rows; ++r) terms |= block.column_terms[first + r];
