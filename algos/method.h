@@ -25,9 +25,8 @@ struct Pretraining {
   MakeLearner make;
   std::function<Expert()> blank_expert;
   std::function<void(Learner& trained, Expert& into)> keep;
-  Strings shapes;  // the settings in which a run that borrows the experts must agree
-  Strings
-      ignores{};  // the rule's settings that have no part in it; runs that differ in no others can share it
+  Strings shapes;     // the settings in which a run that borrows the experts must agree
+  Strings ignores{};  // the rule's settings with no part in it; runs that differ only in these share it
 };
 
 // A rule with its settings read.
