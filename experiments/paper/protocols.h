@@ -5,15 +5,22 @@
 
 namespace ddma {
 
-inline const Protocol kPaper = {"paper", "the paper's equations, with gaps filled from its code"};
+// Each row is a family of tasks, a family of methods, and their defaults. These two are for MAPG, and DDMA
+// around it, which the paper runs only in the corridor. With no bonus they can end worse than random.
+inline const Protocol::Defaults kMapgEntropy = {"particles", "mapg", "entropy-bonus = 0.05"};
+inline const Protocol::Defaults kDdmaEntropy = {"particles", "ddma", kMapgEntropy.lines};
 
-// Each row is a family of tasks, a family of methods, and their defaults.
+inline const Protocol kPaper = {
+    "paper", "the paper's equations, with gaps filled from its code", {kMapgEntropy, kDdmaEntropy}};
+
 inline const Protocol kReleased = {
     "released",
     "as the authors' code does where it departs from the paper",
     {{"", "ddma", "width = 64 \n targets = random \n focus-gain = doubled \n focus-clock = episode"},
      {"", "", "time-limit = terminal \n self-touch = true"},
-     {"", "maddpg", "epsilon-decay = 1M \n sigma-decay = 1M"}}};
+     {"", "maddpg", "epsilon-decay = 1M \n sigma-decay = 1M"},
+     kMapgEntropy,
+     kDdmaEntropy}};
 
 inline constexpr const char* kTunedUtilities =
     "gamma = 0.75 \n depth = 3 \n replay-size = 1M \n"
@@ -30,9 +37,10 @@ inline const Protocol kTuned = {
      {"navigation", "ppo", "minibatches = 16 \n ppo-rate = 2e-3"},
      {"predator-prey", "ppo", "train-episode-length = 100 \n gamma = 0.95"},
      {"particles", "ppo", "ppo-rate-halves-at = 500k"},
-     {"particles", "mapg", "entropy-bonus = 0.05 \n rounds = 6"},
-     {"particles", "mapg", "actor-rate = 3e-4 \n epsilon-end = 0.1 \n epsilon-decay = 200"},
-     {"particles", "ddma", "entropy-bonus = 0.05 \n rounds = 6"},  // around MAPG
+     kMapgEntropy,
+     kDdmaEntropy,
+     {"particles", "mapg", "rounds = 6 \n actor-rate = 3e-4 \n epsilon-end = 0.1 \n epsilon-decay = 200"},
+     {"particles", "ddma", "rounds = 6"},  // around MAPG
      {"particles", "", "train-episode-length = 25 \n gamma = 0.85 \n action-penalty = 0.01"},
      {"particles", "", "sigma-start = 0.4 \n sigma-end = 0.2"},
      {"navigation", "ddma", "twin-reward = assigned \n pretrain-steps = 8k"},  // for each of 3 twins
