@@ -129,8 +129,8 @@ Strings ResultsFolder::awaited() const {
     lines.push_back(run.first + " was listed for " + with_commas(run.second) + " steps, and is missing");
   }
   if (!lines.empty()) {
-    lines.push_back("run what is missing, or delete " + (path_ / kListedFile).string() +
-                    " to stop waiting for it");
+    lines.push_back("run what is missing. To stop waiting for it, delete " + (path_ / kListedFile).string() +
+                    " once `ddma report " + path_.string() + "` has recorded the finished runs");
   }
   return lines;
 }

@@ -103,6 +103,15 @@ TEST(a_listed_or_abandoned_request_changes_no_result) {
   sh.check_same("full", "before", true);
 }
 
+TEST(the_advice_on_missing_runs_keeps_the_finished_ones) {
+  const Shell sh;
+  sh.run(kSweep + "--seeds 2 --steps 50 --list --out r > jobs && head -n 1 jobs | sh");
+  sh.run("ddma report r --out joined", 1, {"delete r/listed.csv once `ddma report r` has recorded"});
+  sh.run("ddma report r", 1);
+  sh.run("rm r/listed.csv && ddma report r --out later");
+  sh.check_same("joined", "later", true);
+}
+
 TEST(a_list_that_cannot_be_written_fails) {
   if (!fs::exists("/dev/full")) skip("there is no /dev/full");
   const Shell sh;
