@@ -53,7 +53,8 @@ Corridor::Corridor(std::shared_ptr<const Grid> grid, int episode_length, bool tw
 
 Spaces Corridor::spaces() const {
   const int agents = static_cast<int>(cars_.size()), own = grid_->rows() + grid_->cols();
-  const float distinct_share = agents > 2 || grid_->size() > 50 ? 0.85F : 0.6F;  // more states
+  // With more cars or cells there are more states, so fewer rows of a batch are equal.
+  const float distinct_share = agents > 2 || grid_->size() > 50 ? 0.85F : 0.6F;
   return {agents, own, own * (agents - 1), true, episode_length_, agents, kActions, true, distinct_share};
 }
 
